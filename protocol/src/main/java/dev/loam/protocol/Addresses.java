@@ -1,0 +1,46 @@
+package dev.loam.protocol;
+
+import dev.loam.protocol.v1.Address;
+
+/** The arithmetic and checks that blocks, chunks and pages share. */
+final class Addresses {
+    private static final int FACES = 6;
+
+    /** Three squares of this still fit a long. */
+    private static final long FAR = 1L << 30;
+
+    private Addresses() {}
+
+    static Address of(int face, long x, long y, long z) {
+        return Address.newBuilder().setFace(face).setX(x).setY(y).setZ(z).build();
+    }
+
+    /** Refuses an address outside the legal space, whose units are {@code 1 << shift} blocks. */
+    static void check(Address address, int shift) {
+        if (address.getFace() < 0 || address.getFace() >= FACES) {
+            throw new ProtocolException("face " + address.getFace() + " does not exist");
+        }
+        long limit = BlockPos.LIMIT >> shift;
+        if (beyond(address.getX(), limit) || beyond(address.getY(), limit) || beyond(address.getZ(), limit)) {
+            throw new ProtocolException("a coordinate is more than 2^60 blocks from the origin");
+        }
+    }
+
+    /** The squared length, or {@link Long#MAX_VALUE} where that could overflow. */
+    static long lengthSquared(long dx, long dy, long dz) {
+        if (beyond(dx, FAR) || beyond(dy, FAR) || beyond(dz, FAR)) {
+            return Long.MAX_VALUE;
+        }
+        return dx * dx + dy * dy + dz * dz;
+    }
+
+    /** A record's own hash, 31x + y, collides all over a lattice. */
+    static int hash(int face, long x, long y, long z) {
+        long mixed = x * 0x9E3779B97F4A7C15L + y * 0xC2B2AE3D27D4EB4FL + z * 0x165667B19E3779F9L + face;
+        return Long.hashCode(mixed);
+    }
+
+    private static boolean beyond(long value, long limit) {
+        return value < -limit || value > limit;
+    }
+}

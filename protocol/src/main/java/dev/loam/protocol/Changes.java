@@ -1,0 +1,31 @@
+package dev.loam.protocol;
+
+import dev.loam.protocol.v1.Delta;
+
+/** The block changes in a {@link Delta}, each packed into one int. */
+public final class Changes {
+    private Changes() {}
+
+    public static int pack(int voxelIndex, int block) {
+        return (voxelIndex << Character.SIZE) | block;
+    }
+
+    /** The chunk's revision once the delta is applied. */
+    public static long revisionAfter(Delta delta) {
+        return delta.getFromRevision() + delta.getChangesCount();
+    }
+
+    /** Throws {@link ProtocolException} if a change lies outside the chunk. */
+    public static void apply(Delta delta, char[] voxels) {
+        for (int i = 0; i < delta.getChangesCount(); i++) {
+            apply(delta.getChanges(i), voxels);
+        }
+    }
+
+    public static void apply(int change, char[] voxels) {
+        if (change < 0) {
+            throw new ProtocolException("a change lies outside its chunk");
+        }
+        voxels[change >> Character.SIZE] = (char) change;
+    }
+}

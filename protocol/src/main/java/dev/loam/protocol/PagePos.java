@@ -1,0 +1,54 @@
+package dev.loam.protocol;
+
+import dev.loam.protocol.v1.Address;
+import dev.loam.protocol.v1.ChunkSet;
+import org.jspecify.annotations.Nullable;
+
+/** The address of a page: a cube of 4³ chunks, so that any set of its slots is one {@code long}. */
+public record PagePos(int face, long x, long y, long z) {
+    public static final int SHIFT = 2;
+    public static final int SIZE = 1 << SHIFT;
+    public static final int SLOTS = SIZE * SIZE * SIZE;
+
+    private static final int MASK = SIZE - 1;
+
+    /** Reads a page's address, and throws {@link ProtocolException} if it is outside the legal space. */
+    public static PagePos from(Address address) {
+        Addresses.check(address, SHIFT + ChunkPos.SHIFT);
+        return new PagePos(address.getFace(), address.getX(), address.getY(), address.getZ());
+    }
+
+    /** The slot of a chunk, of whose coordinates only the lowest bits count. */
+    public static int slot(int chunkX, int chunkY, int chunkZ) {
+        return ((chunkY & MASK) * SIZE + (chunkZ & MASK)) * SIZE + (chunkX & MASK);
+    }
+
+    public ChunkPos chunk(int slot) {
+        return new ChunkPos(
+                face,
+                (x << SHIFT) + (slot & MASK),
+                (y << SHIFT) + (slot >> (2 * SHIFT)),
+                (z << SHIFT) + ((slot >> SHIFT) & MASK));
+    }
+
+    public ChunkSet chunkSet(long slots) {
+        return ChunkSet.newBuilder()
+                .setPage(Addresses.of(face, x, y, z))
+                .setSlots(slots)
+                .build();
+    }
+
+    public PagePos plus(long dx, long dy, long dz) {
+        return new PagePos(face, x + dx, y + dy, z + dz);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PagePos that && x == that.x && y == that.y && z == that.z && face == that.face;
+    }
+
+    @Override
+    public int hashCode() {
+        return Addresses.hash(face, x, y, z);
+    }
+}

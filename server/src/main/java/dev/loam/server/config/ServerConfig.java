@@ -1,0 +1,55 @@
+package dev.loam.server.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a whole server. {@code reference.conf} explains each key. */
+public record ServerConfig(
+        Network network,
+        Ops ops,
+        Tls tls,
+        Auth auth,
+        int maxPlayers,
+        @Nullable Long memoryLimitBytes,
+        WorldConfig world) {
+
+    public record Network(
+            String bind,
+            int port,
+            int websocketPort,
+            boolean proxyProtocol,
+            Duration loginTimeout,
+            Duration idleTimeout,
+            int maxPendingLogins,
+            int messagesPerSecond) {}
+
+    /** Metrics and health get a plain listener of their own when {@code metricsPort} is set. */
+    public record Ops(
+            String bind,
+            int port,
+            String metricsBind,
+            @Nullable Integer metricsPort) {}
+
+    public record Tls(
+            Mode mode, @Nullable Path certificate, @Nullable Path privateKey) {
+        public enum Mode {
+            /** On for each listener that is not on loopback. */
+            AUTO,
+            ON,
+            OFF
+        }
+    }
+
+    public record Auth(
+            Mode mode,
+            @Nullable String jwks,
+            String algorithm,
+            String audience,
+            @Nullable String issuer) {
+        public enum Mode {
+            TOKEN,
+            OPEN
+        }
+    }
+}

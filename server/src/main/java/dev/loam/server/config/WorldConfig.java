@@ -1,0 +1,51 @@
+package dev.loam.server.config;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one world. Distances are in blocks. {@code reference.conf} explains each key. */
+public record WorldConfig(
+        String name,
+        Terrain terrain,
+        Loading loading,
+        Spawn spawn,
+        Visibility visibility,
+        Rules rules,
+        Saving saving,
+        Tickets tickets) {
+
+    /** What a world pins when it is created. Null means "as stored", or the default for a new world. */
+    public record Terrain(
+            @Nullable Long seed,
+            @Nullable String generator,
+            @Nullable Integer minY,
+            @Nullable Integer maxY) {}
+
+    public record Loading(
+            int distance,
+            int unloadDistance,
+            int loadsPerTick,
+            int loadsPerPlayerPerTick,
+            int unloadsPerTick,
+            long cacheBytes,
+            Duration cacheTime) {}
+
+    public record Spawn(boolean keepLoaded, int radius) {}
+
+    public record Visibility(int distance, int hysteresis) {
+        public int enterDistance() {
+            return distance - hysteresis;
+        }
+
+        public int leaveDistance() {
+            return distance + hysteresis;
+        }
+    }
+
+    /** What a player may do. Speeds are in blocks a second. */
+    public record Rules(long border, double walkSpeed, double flySpeed, int reach, int changesPerSecond) {}
+
+    public record Saving(Duration snapshotDelay, int snapshotsPerTick) {}
+
+    public record Tickets(int max, int maxColumns) {}
+}
