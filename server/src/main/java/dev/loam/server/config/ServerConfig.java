@@ -32,7 +32,9 @@ public record ServerConfig(
             @Nullable Integer metricsPort) {}
 
     public record Tls(
-            Mode mode, @Nullable Path certificate, @Nullable Path privateKey) {
+            Tls.Mode mode,
+            @Nullable Path certificate,
+            @Nullable Path privateKey) {
         public enum Mode {
             /** On for each listener that is not on loopback. */
             AUTO,
@@ -42,7 +44,7 @@ public record ServerConfig(
     }
 
     public record Auth(
-            Mode mode,
+            Auth.Mode mode,
             @Nullable String jwks,
             String algorithm,
             String audience,
