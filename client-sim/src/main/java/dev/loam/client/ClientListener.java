@@ -1,0 +1,51 @@
+package dev.loam.client;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
+import dev.loam.protocol.Position;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.ViewDistance;
+
+/**
+ * What happens to a client, in order, each event after the local world has changed. Calls come on the connection's
+ * event loop and must not block. One that throws ends the connection.
+ */
+public interface ClientListener {
+    /** The first event of a connection that logs in. */
+    default void onWelcome(WorldClient client) {}
+
+    /** Each message as it came, before its own event. Those that a light client skips are left out. */
+    default void onMessage(ServerMessage message) {}
+
+    default void onChunk(ChunkPos chunk, long revision) {}
+
+    /** Chunks of one block throughout. Each bit of {@code slots} stands for {@link PagePos#chunk}. */
+    default void onUniformChunks(PagePos page, long slots, int block) {}
+
+    default void onUnavailable(PagePos page, long slots) {}
+
+    default void onUnload(PagePos page, long slots) {}
+
+    /** Blocks of the chunk changed, and it is now at this revision. */
+    default void onDelta(ChunkPos chunk, long revision) {}
+
+    default void onViewComplete(ChunkPos center, int radiusChunks) {}
+
+    default void onViewDistance(ViewDistance distance) {}
+
+    /** The server refused a move or a teleport, and the player is here. */
+    default void onCorrection(Position position, String detail) {}
+
+    default void onPlayerEntered(OtherPlayer player) {}
+
+    /** A state of a player came, which may be the first or repeat the last. */
+    default void onPlayerMoved(OtherPlayer player) {}
+
+    default void onPlayerLeft(OtherPlayer player) {}
+
+    /** One tick's news of other players has all been given. */
+    default void onCrowd() {}
+
+    /** The last event, whether or not the client logged in. */
+    default void onDisconnect(Disconnection why) {}
+}

@@ -1,0 +1,132 @@
+package dev.loam.client;
+
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.admin.PinnedTrust;
+import dev.loam.protocol.v1.Login;
+import io.netty.channel.EventLoopGroup;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** How to connect: a builder, for one thread, that starts at {@link WorldClient#to}. It may be used again. */
+public final class ClientOptions {
+    final String host;
+    final int port;
+    final Login.Builder login = Login.newBuilder().setProtocolVersion(Protocol.VERSION);
+
+    @Nullable
+    SslContext tls;
+
+    @Nullable
+    EventLoopGroup loops;
+
+    ClientListener listener = new ClientListener() {};
+    Duration loginTimeout = Duration.ofSeconds(30);
+    boolean keepsVoxels = true;
+    boolean tracksPlayers = true;
+    boolean manualFlush;
+
+    ClientOptions(String host, int port) {
+        this.host = host;
+        this.port = port;
+    }
+
+    public ClientOptions token(String token) {
+        login.setToken(token);
+        return this;
+    }
+
+    /** The player's name, for a server in open mode. */
+    public ClientOptions name(String name) {
+        login.setName(name);
+        return this;
+    }
+
+    public ClientOptions world(String world) {
+        login.setWorld(world);
+        return this;
+    }
+
+    /** Asks for a shorter view than the server's. */
+    public ClientOptions viewDistance(int blocks) {
+        login.setViewDistance(blocks);
+        return this;
+    }
+
+    /** Starts here, not where the player left. It needs the teleport scope. */
+    public ClientOptions start(Position start) {
+        login.setStart(start.toWire());
+        return this;
+    }
+
+    /** Uses TLS, and accepts only the certificate with this SHA-256 fingerprint. */
+    public ClientOptions pinnedTls(String fingerprint) {
+        return tls(SslContextBuilder.forClient()
+                .trustManager(new PinnedTrust(fingerprint))
+                .endpointIdentificationAlgorithm(null));
+    }
+
+    /** Uses TLS, and accepts a certificate for the host from an authority that the JVM trusts. */
+    public ClientOptions trustedTls() {
+        return tls(SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS"));
+    }
+
+    /** Runs on these loops, which must come from {@code Transport.newLoops}, and not on a thread of its own. */
+    public ClientOptions loops(EventLoopGroup shared) {
+        loops = shared;
+        return this;
+    }
+
+    public ClientOptions listener(ClientListener events) {
+        listener = events;
+        return this;
+    }
+
+    /** The time from connecting to the server's welcome; 30 seconds unless set. */
+    public ClientOptions loginTimeout(Duration timeout) {
+        loginTimeout = timeout;
+        return this;
+    }
+
+    /** If false, the client knows which chunks it holds and their revisions, and skips their voxels unread. */
+    public ClientOptions keepVoxels(boolean keep) {
+        keepsVoxels = keep;
+        return this;
+    }
+
+    /** If false, news of other players is skipped unread. */
+    public ClientOptions trackPlayers(boolean track) {
+        tracksPlayers = track;
+        return this;
+    }
+
+    /** Keeps neither voxels nor players, so that thousands of clients fit in one process. */
+    public ClientOptions light() {
+        return keepVoxels(false).trackPlayers(false);
+    }
+
+    /** Holds messages until {@link WorldClient#flush}, which the caller must then call on every tick. */
+    public ClientOptions manualFlush() {
+        manualFlush = true;
+        return this;
+    }
+
+    /** Completes on the server's welcome, or fails with a {@link DisconnectedException}. */
+    public CompletableFuture<WorldClient> connect() {
+        return new WorldClient(this).loggedIn();
+    }
+
+    private ClientOptions tls(SslContextBuilder context) {
+        try {
+            tls = context.build();
+        } catch (SSLException e) {
+            throw new UncheckedIOException(e);
+        }
+        return this;
+    }
+}

@@ -1,0 +1,217 @@
+package dev.loam.client;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.loam.client.Disconnection.Cause;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.FrameDecoder;
+import dev.loam.protocol.PagePos;
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.v1.ChunkSet;
+import dev.loam.protocol.v1.ClientMessage;
+import dev.loam.protocol.v1.Credit;
+import dev.loam.protocol.v1.Delta;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.EditResult;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.UniformChunks;
+import dev.loam.protocol.v1.Voxels;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.ChannelHandlerContext;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Checks each message from the server and applies it. Owned by the connection's event loop. */
+final class Inbox extends FrameDecoder {
+    private static final int CHUNK_TAG = ServerMessage.CHUNK_FIELD_NUMBER << 3 | 2;
+    private static final int DELTA_TAG = ServerMessage.DELTA_FIELD_NUMBER << 3 | 2;
+    private static final int CROWD_TAG = ServerMessage.CROWD_FIELD_NUMBER << 3 | 2;
+
+    final Requests<EditResult> edits = new Requests<>();
+    /** Answered with the time of the Pong. */
+    final Requests<Long> pings = new Requests<>();
+
+    final OtherPlayers players = new OtherPlayers();
+    final CompletableFuture<Session> welcomed = new CompletableFuture<>();
+
+    private final Link link;
+    private final ClientListener listener;
+    private final boolean keepsVoxels;
+    private final boolean tracksPlayers;
+    private final ChunkHeader header = new ChunkHeader();
+    private @Nullable Session session;
+    private boolean terrainSinceMark;
+    private boolean creditIsUrgent;
+    private volatile long bytesReceived;
+
+    Inbox(ClientOptions options, Link link) {
+        this.link = link;
+        listener = options.listener;
+        keepsVoxels = options.keepsVoxels;
+        tracksPlayers = options.tracksPlayers;
+    }
+
+    long bytesReceived() {
+        return bytesReceived;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+        long total = bytesReceived + ((ByteBuf) bytes).readableBytes();
+        bytesReceived = total;
+        super.channelRead(context, bytes);
+        if (creditIsUrgent) {
+            creditIsUrgent = false;
+            link.flush();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) throws Exception {
+        super.channelInactive(context);
+        link.end(new Disconnection(Cause.NETWORK, "the connection closed without a reason"));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        link.fail(cause);
+    }
+
+    @Override
+    protected int maxFrameBytes() {
+        return Protocol.MAX_SERVER_MESSAGE_BYTES;
+    }
+
+    @Override
+    protected void onFrame(ByteBuf bytes, int offset, int length) {
+        if (link.ended().isDone() || length == 0 || (session != null && skim(session, bytes, offset, length))) {
+            return;
+        }
+        ServerMessage message;
+        try {
+            message = ServerMessage.parseFrom(ByteBufUtil.getBytes(bytes, offset, length));
+        } catch (InvalidProtocolBufferException e) {
+            throw new ProtocolException("a message is not valid protobuf", e);
+        }
+        listener.onMessage(message);
+        if (message.hasDisconnect()) {
+            Disconnect goodbye = message.getDisconnect();
+            link.end(new Disconnection(Cause.SERVER, goodbye.getReason(), goodbye.getDetail()));
+        } else if (session != null) {
+            handle(session, message);
+        } else if (message.hasWelcome()) {
+            session = new Session(message.getWelcome(), keepsVoxels, link);
+            welcomed.complete(session);
+        } else if (message.getKindCase() != ServerMessage.KindCase.KIND_NOT_SET) {
+            throw new ProtocolException(message.getKindCase() + " came before the Welcome");
+        }
+    }
+
+    /** Handles, without copying it, a message whose bulk this client does not keep. */
+    private boolean skim(Session player, ByteBuf bytes, int offset, int length) {
+        int tag = bytes.getByte(offset);
+        if (tag == CROWD_TAG) {
+            return !tracksPlayers;
+        }
+        if (keepsVoxels || (tag != CHUNK_TAG && tag != DELTA_TAG) || !header.read(bytes, offset, length)) {
+            return false;
+        }
+        if (tag == CHUNK_TAG) {
+            onChunk(player, header.chunk(), header.revision(), Voxels.getDefaultInstance());
+        } else if (header.payloadBytes() % Integer.BYTES == 0) {
+            int changes = header.payloadBytes() / Integer.BYTES;
+            onDelta(player, header.chunk(), header.revision(), changes, Delta.getDefaultInstance());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void handle(Session player, ServerMessage message) {
+        switch (message.getKindCase()) {
+            case WELCOME -> throw new ProtocolException("a second Welcome came");
+            case CHUNK -> {
+                var chunk = message.getChunk();
+                onChunk(player, ChunkPos.from(chunk.getAt()), chunk.getRevision(), chunk.getVoxels());
+            }
+            case UNIFORM_CHUNKS -> onUniform(player, message.getUniformChunks());
+            case UNAVAILABLE -> onUnavailable(player, message.getUnavailable());
+            case UNLOAD -> onUnload(player, message.getUnload());
+            case DELTA -> {
+                Delta delta = message.getDelta();
+                onDelta(
+                        player,
+                        ChunkPos.from(delta.getChunk()),
+                        delta.getFromRevision(),
+                        delta.getChangesCount(),
+                        delta);
+            }
+            case VIEW_COMPLETE -> {
+                ChunkPos center = ChunkPos.from(message.getViewComplete().getCenter());
+                player.viewCompleted(center, message.getViewComplete().getLoadRadius());
+                listener.onViewComplete(center, message.getViewComplete().getLoadRadius());
+                player.settleView();
+            }
+            case VIEW_DISTANCE -> {
+                player.distanceChanged(message.getViewDistance());
+                listener.onViewDistance(message.getViewDistance());
+                player.settleView();
+            }
+            case CORRECTION -> {
+                Position position = Position.from(message.getCorrection().getPose());
+                player.corrected(message.getCorrection().getNumber(), position);
+                listener.onCorrection(position, message.getCorrection().getDetail());
+                player.settleView();
+            }
+            case EDIT_RESULT -> edits.answer(message.getEditResult().getId(), message.getEditResult());
+            case CROWD -> players.apply(message.getCrowd(), listener);
+            case MARK -> onMark(player, message.getMark().getId());
+            case PONG -> pings.answer(message.getPong().getId(), System.nanoTime());
+            default -> {
+                // A kind from a later version.
+            }
+        }
+    }
+
+    private void onChunk(Session player, ChunkPos at, long revision, Voxels voxels) {
+        terrainSinceMark = true;
+        player.world.put(at, revision, voxels);
+        listener.onChunk(at, revision);
+    }
+
+    private void onUniform(Session player, UniformChunks uniform) {
+        terrainSinceMark = true;
+        PagePos page = PagePos.from(uniform.getChunks().getPage());
+        player.world.putUniform(page, uniform.getChunks().getSlots(), uniform.getBlock());
+        listener.onUniformChunks(page, uniform.getChunks().getSlots(), uniform.getBlock());
+    }
+
+    private void onUnavailable(Session player, ChunkSet chunks) {
+        PagePos page = PagePos.from(chunks.getPage());
+        player.world.putUnavailable(page, chunks.getSlots());
+        listener.onUnavailable(page, chunks.getSlots());
+    }
+
+    private void onUnload(Session player, ChunkSet chunks) {
+        PagePos page = PagePos.from(chunks.getPage());
+        player.world.remove(page, chunks.getSlots());
+        listener.onUnload(page, chunks.getSlots());
+    }
+
+    private void onDelta(Session player, ChunkPos at, long fromRevision, int changeCount, Delta delta) {
+        if (player.world.apply(at, fromRevision, changeCount, delta)) {
+            listener.onDelta(at, fromRevision + changeCount);
+        }
+    }
+
+    /** A Credit waits for a manual flush only when no terrain can be waiting for it. */
+    private void onMark(Session player, long id) {
+        link.send(ClientMessage.newBuilder()
+                .setCredit(Credit.newBuilder().setMark(id))
+                .build());
+        creditIsUrgent |= terrainSinceMark || !player.serverCallsViewWhole();
+        terrainSinceMark = false;
+    }
+}

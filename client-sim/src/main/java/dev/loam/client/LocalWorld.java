@@ -1,0 +1,236 @@
+package dev.loam.client;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
+import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.v1.Delta;
+import dev.loam.protocol.v1.Voxels;
+import dev.loam.protocol.v1.WorldInfo;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The chunks that the server has given to one client. Any thread may read; synchronize on it to make several reads see
+ * one moment. Voxels are decoded when they are read, so that is when bad ones throw {@link ProtocolException} and end
+ * the connection.
+ */
+public final class LocalWorld {
+    private static final int MAX_PAGES = 1 << 15;
+
+    private static final class Page {
+        long held;
+        long unavailable;
+        /** Null while every revision is 0. */
+        long @Nullable [] revisions;
+
+        long revision(int slot) {
+            return revisions == null ? 0 : revisions[slot];
+        }
+
+        void setRevision(int slot, long revision) {
+            if (revisions == null && revision != 0) {
+                revisions = new long[PagePos.SLOTS];
+            }
+            if (revisions != null) {
+                revisions[slot] = revision;
+            }
+        }
+    }
+
+    private final WorldInfo info;
+    private final @Nullable VoxelStore store;
+    private final Consumer<ProtocolException> onBadVoxels;
+    private final Map<PagePos, Page> pages = new HashMap<>();
+    private int heldCount;
+
+    LocalWorld(WorldInfo info, boolean keepsVoxels, Consumer<ProtocolException> onBadVoxels) {
+        this.info = info;
+        this.store = keepsVoxels ? new VoxelStore(info.getBlocksCount()) : null;
+        this.onBadVoxels = onBadVoxels;
+    }
+
+    public WorldInfo info() {
+        return info;
+    }
+
+    /** Throws {@link IllegalArgumentException} if the world has no such block. */
+    public int blockId(String name) {
+        int id = info.getBlocksList().indexOf(name);
+        if (id < 0) {
+            throw new IllegalArgumentException("the world has no block named " + name);
+        }
+        return id;
+    }
+
+    /** The block's id; empty if its chunk is not held or is unavailable. */
+    public synchronized OptionalInt block(BlockPos at) {
+        return readable(at.chunk()) == null ? OptionalInt.empty() : OptionalInt.of(read(voxels -> voxels.block(at)));
+    }
+
+    /** A copy of the chunk's block ids; empty if it is not held or is unavailable. */
+    public synchronized Optional<char[]> voxels(ChunkPos at) {
+        return readable(at) == null ? Optional.empty() : Optional.of(read(voxels -> voxels.copy(at)));
+    }
+
+    /** Empty if the chunk is not held or is unavailable. */
+    public synchronized OptionalLong revision(ChunkPos at) {
+        Page page = readable(at);
+        return page == null ? OptionalLong.empty() : OptionalLong.of(page.revision(at.slot()));
+    }
+
+    /** An unavailable chunk counts as held. */
+    public synchronized boolean holds(ChunkPos at) {
+        Page page = pages.get(at.page());
+        return page != null && (page.held >>> at.slot() & 1) != 0;
+    }
+
+    /** Whether the server reported the chunk as damaged. */
+    public synchronized boolean isUnavailable(ChunkPos at) {
+        return holds(at) && readable(at) == null;
+    }
+
+    public synchronized int heldCount() {
+        return heldCount;
+    }
+
+    public synchronized Set<ChunkPos> heldChunks() {
+        Set<ChunkPos> held = new HashSet<>();
+        pages.forEach((at, page) -> forEachSlot(page.held, slot -> held.add(at.chunk(slot))));
+        return held;
+    }
+
+    /** How many chunks are not held, of those in a sphere that lie within the world's height. */
+    public synchronized int missing(ChunkPos center, int radiusChunks) {
+        long lowest = Math.max(center.y() - radiusChunks, info.getMinY() >> ChunkPos.SHIFT);
+        long highest = Math.min(center.y() + radiusChunks, info.getMaxY() >> ChunkPos.SHIFT);
+        PagePos from =
+                center.plus(-radiusChunks, lowest - center.y(), -radiusChunks).page();
+        PagePos to =
+                center.plus(radiusChunks, highest - center.y(), radiusChunks).page();
+        int missing = 0;
+        for (long y = from.y(); y <= to.y(); y++) {
+            for (long z = from.z(); z <= to.z(); z++) {
+                for (long x = from.x(); x <= to.x(); x++) {
+                    PagePos at = new PagePos(center.face(), x, y, z);
+                    Page page = pages.get(at);
+                    for (long rest = page == null ? -1 : ~page.held; rest != 0; rest &= rest - 1) {
+                        ChunkPos chunk = at.chunk(Long.numberOfTrailingZeros(rest));
+                        if (chunk.y() >= lowest
+                                && chunk.y() <= highest
+                                && chunk.distanceSquared(center) <= (long) radiusChunks * radiusChunks) {
+                            missing++;
+                        }
+                    }
+                }
+            }
+        }
+        return missing;
+    }
+
+    synchronized void put(ChunkPos at, long revision, Voxels voxels) {
+        if (revision < 0) {
+            throw new ProtocolException(at + " has a revision above 2^63");
+        }
+        if (store != null) {
+            store.put(at, voxels);
+        }
+        hold(at.page(), 1L << at.slot()).setRevision(at.slot(), revision);
+    }
+
+    synchronized void putUniform(PagePos at, long slots, int block) {
+        if (store != null) {
+            Voxels voxels = VoxelCodec.uniform(block);
+            forEachSlot(slots, slot -> store.put(at.chunk(slot), voxels));
+        }
+        Page page = hold(at, slots);
+        if (page.revisions != null) {
+            forEachSlot(slots, slot -> page.setRevision(slot, 0));
+        }
+    }
+
+    synchronized void putUnavailable(PagePos at, long slots) {
+        remove(at, slots);
+        hold(at, slots).unavailable |= slots;
+    }
+
+    synchronized void remove(PagePos at, long slots) {
+        Page page = pages.get(at);
+        if (page == null) {
+            return;
+        }
+        heldCount -= Long.bitCount(page.held & slots);
+        page.held &= ~slots;
+        if (page.held == 0) {
+            pages.remove(at);
+        }
+        if (store != null) {
+            forEachSlot(slots, slot -> store.remove(at.chunk(slot)));
+        }
+    }
+
+    /** Returns false for changes that the chunk has already. A light client gives an empty {@code delta}. */
+    synchronized boolean apply(ChunkPos at, long fromRevision, int changeCount, Delta delta) {
+        Page page = readable(at);
+        if (page == null) {
+            throw new ProtocolException("a delta came for " + at + ", which the client does not have");
+        }
+        long revision = page.revision(at.slot());
+        if (fromRevision >= 0 && fromRevision <= revision - changeCount) {
+            return false;
+        }
+        if (fromRevision != revision) {
+            throw new ProtocolException(
+                    "a delta from revision " + fromRevision + " came for " + at + ", which is at " + revision);
+        }
+        if (store != null) {
+            store.apply(at, delta);
+        }
+        page.setRevision(at.slot(), revision + changeCount);
+        return true;
+    }
+
+    private Page hold(PagePos at, long slots) {
+        if (pages.size() > MAX_PAGES) {
+            throw new ProtocolException("the server sent more than " + MAX_PAGES + " pages of chunks to hold");
+        }
+        Page page = pages.computeIfAbsent(at, unused -> new Page());
+        heldCount += Long.bitCount(slots & ~page.held);
+        page.held |= slots;
+        page.unavailable &= ~slots;
+        return page;
+    }
+
+    private @Nullable Page readable(ChunkPos at) {
+        Page page = pages.get(at.page());
+        return page != null && ((page.held & ~page.unavailable) >>> at.slot() & 1) != 0 ? page : null;
+    }
+
+    private <T> T read(Function<VoxelStore, T> reader) {
+        if (store == null) {
+            throw new IllegalStateException("this client keeps no voxels");
+        }
+        try {
+            return reader.apply(store);
+        } catch (ProtocolException e) {
+            onBadVoxels.accept(e);
+            throw e;
+        }
+    }
+
+    private static void forEachSlot(long slots, IntConsumer action) {
+        for (long rest = slots; rest != 0; rest &= rest - 1) {
+            action.accept(Long.numberOfTrailingZeros(rest));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.loam.client;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.PlayerStates;
+import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.v1.Crowd;
+import dev.loam.protocol.v1.PlayerEntered;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The players that one client sees. Its event loop writes, and any thread may read. */
+final class OtherPlayers {
+    private static final int MAX_PLAYERS = 1 << 16;
+    private static final int MAX_NAME_CHARS = 256;
+
+    private final Map<Integer, OtherPlayer> byId = new ConcurrentHashMap<>();
+
+    Map<Integer, OtherPlayer> view() {
+        return Collections.unmodifiableMap(byId);
+    }
+
+    void apply(Crowd crowd, ClientListener listener) {
+        if (crowd.getStates().size() % PlayerStates.BYTES != 0) {
+            throw new ProtocolException("a Crowd message ends within a player's state");
+        }
+        crowd.getLeftList().forEach(id -> leave(id, listener));
+        Map<Integer, String> entering = new HashMap<>();
+        for (PlayerEntered entered : crowd.getEnteredList()) {
+            leave(entered.getId(), listener);
+            entering.put(entered.getId(), entered.getName());
+            if (byId.size() + entering.size() > MAX_PLAYERS || entered.getName().length() > MAX_NAME_CHARS) {
+                throw new ProtocolException("a Crowd message has too many players, or too long a name");
+            }
+        }
+        BlockPos anchor = BlockPos.from(crowd.getAnchor());
+        ByteBuffer states = crowd.getStates().asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+        while (states.hasRemaining()) {
+            long head = states.getLong();
+            long place = states.getLong();
+            Integer id = PlayerStates.playerId(head);
+            OtherPlayer known = byId.get(id);
+            String name = known != null ? known.name() : entering.remove(id);
+            // A state for a player who has not entered has no name to show, and is skipped.
+            if (name != null) {
+                OtherPlayer player = new OtherPlayer(id, name, PlayerStates.position(head, place, anchor));
+                byId.put(id, player);
+                if (known == null) {
+                    listener.onPlayerEntered(player);
+                }
+                listener.onPlayerMoved(player);
+            }
+        }
+        if (!entering.isEmpty()) {
+            throw new ProtocolException("a player entered without a state");
+        }
+        listener.onCrowd();
+    }
+
+    private void leave(int id, ClientListener listener) {
+        OtherPlayer gone = byId.remove(id);
+        if (gone != null) {
+            listener.onPlayerLeft(gone);
+        }
+    }
+}

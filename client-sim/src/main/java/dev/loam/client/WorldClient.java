@@ -1,0 +1,192 @@
+package dev.loam.client;
+
+import dev.loam.client.Disconnection.Cause;
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.v1.ClientMessage;
+import dev.loam.protocol.v1.Edit;
+import dev.loam.protocol.v1.EditResult;
+import dev.loam.protocol.v1.Ping;
+import dev.loam.protocol.v1.ViewDistance;
+import dev.loam.protocol.v1.Welcome;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One player's connection to a Loam server. Any thread may call, and no call blocks. Futures complete on the
+ * connection's event loop, and fail with {@link DisconnectedException} if the connection ends first.
+ *
+ * <pre>{@code
+ * try (WorldClient client = WorldClient.to("localhost", 7450).token(token).connect().join()) {
+ *     client.wholeView().join();
+ *     client.setBlock(client.position().block(), client.world().blockId("stone")).join();
+ * }
+ * }</pre>
+ */
+public final class WorldClient implements AutoCloseable {
+    private final Link link;
+    private final Inbox inbox;
+    private final CompletableFuture<WorldClient> loggedIn = new CompletableFuture<>();
+
+    WorldClient(ClientOptions options) {
+        link = new Link(options);
+        inbox = new Inbox(options, link);
+        ClientListener listener = options.listener;
+        Future<?> timeout = link.loop()
+                .schedule(
+                        () -> link.end(new Disconnection(Cause.NETWORK, "the server did not answer the login in time")),
+                        options.loginTimeout.toNanos(),
+                        TimeUnit.NANOSECONDS);
+        var unusedWelcome = inbox.welcomed.thenRun(() -> {
+            timeout.cancel(false);
+            onWelcome(listener);
+        });
+        var unusedEnd = link.ended().thenAccept(why -> {
+            timeout.cancel(false);
+            onEnd(why, listener);
+        });
+        link.open(options, inbox);
+    }
+
+    /** The start of a connection: set options on the result, then call {@link ClientOptions#connect}. */
+    public static ClientOptions to(String host, int port) {
+        return new ClientOptions(host, port);
+    }
+
+    public Welcome welcome() {
+        return session().welcome;
+    }
+
+    public LocalWorld world() {
+        return session().world;
+    }
+
+    /** The players in range, by id: a live, read-only view. */
+    public Map<Integer, OtherPlayer> players() {
+        return inbox.players.view();
+    }
+
+    /** Where the last move, teleport or correction put the player. */
+    public Position position() {
+        return session().position();
+    }
+
+    public ViewDistance viewDistance() {
+        return session().distance();
+    }
+
+    /** Bytes of messages, not counting TLS. */
+    public long bytesReceived() {
+        return inbox.bytesReceived();
+    }
+
+    /** A move that the server refuses comes back as {@link ClientListener#onCorrection}. */
+    public void move(Position to) {
+        session().move(to);
+    }
+
+    public void teleport(Position to) {
+        session().teleport(to);
+    }
+
+    /** In blocks; 0 means the server's distance. */
+    public void setViewDistance(int blocks) {
+        session().askDistance(blocks);
+    }
+
+    /** Completes once the client holds the whole view around the player's latest position, which may be at once. */
+    public CompletableFuture<Void> wholeView() {
+        return session().wholeView();
+    }
+
+    public CompletableFuture<EditResult> setBlock(BlockPos at, int block) {
+        return edit(List.of(BlockEdit.set(at, block)));
+    }
+
+    /** Makes all of the changes or none. A refusal is a result, not a failure of the future. */
+    public CompletableFuture<EditResult> edit(List<BlockEdit> changes) {
+        if (changes.size() > Protocol.MAX_CHANGES_PER_EDIT) {
+            return CompletableFuture.completedFuture(EditResult.newBuilder()
+                    .setStatus(EditResult.Status.BAD_SIZE)
+                    .setDetail("an edit holds at most " + Protocol.MAX_CHANGES_PER_EDIT + " changes")
+                    .build());
+        }
+        Edit.Builder edit = Edit.newBuilder();
+        changes.forEach(change -> edit.addChanges(change.toWire()));
+        return inbox.edits.start(id ->
+                link.send(ClientMessage.newBuilder().setEdit(edit.setId(id)).build()));
+    }
+
+    /** The round trip to the server. */
+    public CompletableFuture<Duration> ping() {
+        long startNanos = System.nanoTime();
+        return inbox.pings
+                .start(id -> link.send(ClientMessage.newBuilder()
+                        .setPing(Ping.newBuilder().setId(id))
+                        .build()))
+                .thenApply(endNanos -> Duration.ofNanos(endNanos - startNanos));
+    }
+
+    /** Sends any message as it is, for what the other methods do not cover. Edits and pings have their own. */
+    public void send(ClientMessage message) {
+        link.send(message);
+    }
+
+    /** Writes what is waiting. Only a client with {@link ClientOptions#manualFlush} needs it. */
+    public void flush() {
+        link.flush();
+    }
+
+    /** Stops or resumes reading the socket. The server drops a client that stops for long. */
+    public void setReading(boolean reading) {
+        link.setReading(reading);
+    }
+
+    /** Completes when the connection ends, for any reason. */
+    public CompletableFuture<Disconnection> disconnected() {
+        return link.ended().copy();
+    }
+
+    /** Writes what is waiting and closes the socket. The local world stays readable. */
+    @Override
+    public void close() {
+        link.end(new Disconnection(Cause.CLOSED, "the client was closed"));
+    }
+
+    CompletableFuture<WorldClient> loggedIn() {
+        return loggedIn;
+    }
+
+    private void onWelcome(ClientListener listener) {
+        try {
+            listener.onWelcome(this);
+        } catch (RuntimeException e) {
+            link.fail(e);
+        }
+        if (!loggedIn.complete(this)) {
+            // The caller has given up waiting, and so cannot close it.
+            close();
+        }
+    }
+
+    private void onEnd(Disconnection why, ClientListener listener) {
+        DisconnectedException failure = new DisconnectedException(why);
+        loggedIn.completeExceptionally(failure);
+        inbox.edits.failAll(failure);
+        inbox.pings.failAll(failure);
+        if (inbox.welcomed.isDone()) {
+            session().settleView();
+        }
+        listener.onDisconnect(why);
+    }
+
+    /** A caller gets the client only after the Welcome, so this never waits. */
+    private Session session() {
+        return inbox.welcomed.join();
+    }
+}
