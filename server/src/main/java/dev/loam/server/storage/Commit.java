@@ -1,0 +1,74 @@
+package dev.loam.server.storage;
+
+import dev.loam.protocol.v1.Delta;
+import dev.loam.server.storage.format.JournalEntry;
+import dev.loam.server.storage.format.StoredChunk;
+import dev.loam.server.storage.format.StoredPlayer;
+import dev.loam.server.storage.format.StoredTicket;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Changes to one world that reach the disk together or not at all. Of two changes to one record the later wins. One
+ * thread fills it, and then hands it to the one that writes it, which does the encoding.
+ */
+public final class Commit {
+    private final List<Change> changes = new ArrayList<>();
+
+    public boolean isEmpty() {
+        return changes.isEmpty();
+    }
+
+    public void journal(long sequence, List<Delta> deltas) {
+        changes.add((keys, now) -> Envelope.put(
+                Table.JOURNAL,
+                keys.journal(sequence),
+                JournalEntry.newBuilder().addAllDeltas(deltas).build()));
+    }
+
+    /** Deletes a journal entry, all of whose changes must be in the snapshots of this commit or of earlier ones. */
+    public void retire(long sequence) {
+        changes.add((keys, now) -> Write.delete(Table.JOURNAL, keys.journal(sequence)));
+    }
+
+    public void save(Snapshot snapshot) {
+        changes.add((keys, now) -> Envelope.put(
+                Table.CHUNK,
+                keys.chunk(snapshot.chunk()),
+                StoredChunk.newBuilder()
+                        .setAt(snapshot.chunk().toWire())
+                        .setRevision(snapshot.revision())
+                        .setSavedAtMillis(now)
+                        .setVoxels(snapshot.voxels())
+                        .build()));
+    }
+
+    public void save(StoredTicket ticket) {
+        changes.add((keys, now) -> Envelope.put(Table.TICKET, keys.ticket(ticket), ticket));
+    }
+
+    public void save(String name, StoredPlayer player) {
+        changes.add((keys, now) -> Envelope.put(Table.PLAYER, Keys.player(name), player));
+    }
+
+    public void remove(StoredTicket ticket) {
+        changes.add((keys, now) -> Write.delete(Table.TICKET, keys.ticket(ticket)));
+    }
+
+    public void delete(Table table, byte[] key) {
+        changes.add((keys, now) -> Write.delete(table, key));
+    }
+
+    /** Keeps a copy of a record's bytes where nothing will touch them. */
+    public void quarantine(Table table, byte[] key, byte[] value) {
+        changes.add((keys, now) -> new Write(Table.QUARANTINE, keys.quarantine(table, key, now), value));
+    }
+
+    List<Write> writes(Keys keys, long nowMillis) {
+        return changes.stream().map(change -> change.encode(keys, nowMillis)).toList();
+    }
+
+    private interface Change {
+        Write encode(Keys keys, long nowMillis);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.loam.server.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
+import dev.loam.server.storage.format.StoredTicket;
+import java.nio.ByteBuffer;
+
+/** The keys of one world's records. Each starts with the world's name and a zero byte; numbers are big-endian. */
+public final class Keys {
+    private final byte[] prefix;
+
+    public Keys(String world) {
+        prefix = (world + '\0').getBytes(UTF_8);
+    }
+
+    /** Players and bans belong to the server, so a name alone is their key. */
+    public static byte[] player(String name) {
+        return name.getBytes(UTF_8);
+    }
+
+    /** The key of the world's own record, and the start of all its other keys. */
+    public byte[] world() {
+        return prefix.clone();
+    }
+
+    /** Page first, so that chunks that are loaded together lie together. */
+    public byte[] chunk(ChunkPos chunk) {
+        PagePos page = chunk.page();
+        return start(2 + 3 * Long.BYTES)
+                .put((byte) page.face())
+                .putLong(page.x())
+                .putLong(page.z())
+                .putLong(page.y())
+                .put((byte) chunk.slot())
+                .array();
+    }
+
+    public byte[] journal(long sequence) {
+        return start(Long.BYTES).putLong(sequence).array();
+    }
+
+    public byte[] ticket(StoredTicket ticket) {
+        return start(1 + 2 * Long.BYTES + ticket.getOwnerBytes().size())
+                .put((byte) ticket.getColumn().getFace())
+                .putLong(ticket.getColumn().getX())
+                .putLong(ticket.getColumn().getZ())
+                .put(ticket.getOwnerBytes().asReadOnlyByteBuffer())
+                .array();
+    }
+
+    /** Where a record from another table is kept. The time keeps it apart from earlier ones with the same key. */
+    public byte[] quarantine(Table from, byte[] key, long nowMillis) {
+        byte[] table = (from.name() + '\0').getBytes(UTF_8);
+        return start(Long.BYTES + table.length + key.length)
+                .putLong(nowMillis)
+                .put(table)
+                .put(key)
+                .array();
+    }
+
+    private ByteBuffer start(int moreBytes) {
+        return ByteBuffer.allocate(prefix.length + moreBytes).put(prefix);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.loam.server.storage;
+
+import dev.loam.protocol.Changes;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.v1.Delta;
+import dev.loam.server.storage.format.JournalEntry;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Folds the journal into snapshots and empties it, so that loading a chunk is one read. The journal goes last, in one
+ * commit, so a crash during recovery only means recovering again.
+ */
+public final class Recovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+    private static final int CHUNKS_PER_COMMIT = 1024;
+
+    private final WorldRecords records;
+    private final ChunkSource source;
+    private final Map<ChunkPos, List<Delta>> journal = new LinkedHashMap<>();
+    private final Commit last = new Commit();
+
+    private Recovery(WorldRecords records, ChunkSource source) {
+        this.records = records;
+        this.source = source;
+    }
+
+    public static void run(WorldRecords records, ChunkSource source) throws StorageException {
+        new Recovery(records, source).recover();
+    }
+
+    private void recover() throws StorageException {
+        records.scan(Table.JOURNAL, this::readEntry);
+        List<ChunkPos> chunks = List.copyOf(journal.keySet());
+        for (int from = 0; from < chunks.size(); from += CHUNKS_PER_COMMIT) {
+            fold(chunks.subList(from, Math.min(chunks.size(), from + CHUNKS_PER_COMMIT)));
+        }
+        if (!last.isEmpty()) {
+            records.write(last);
+            LOG.info("Recovered the journal's edits to {} chunks", chunks.size());
+        }
+    }
+
+    private void readEntry(byte[] key, byte[] value) {
+        last.delete(Table.JOURNAL, key);
+        try {
+            for (Delta delta : Envelope.open(key, value, JournalEntry.parser()).getDeltasList()) {
+                journal.computeIfAbsent(ChunkPos.from(delta.getChunk()), chunk -> new ArrayList<>())
+                        .add(delta);
+            }
+        } catch (CorruptionException e) {
+            LOG.error("A journal entry is damaged: {}. Its bytes are kept in quarantine.", e.getMessage());
+            last.quarantine(Table.JOURNAL, key, value);
+        }
+    }
+
+    private void fold(List<ChunkPos> chunks) throws StorageException {
+        Commit commit = new Commit();
+        List<ChunkSource.Result> results = source.load(chunks);
+        for (int i = 0; i < chunks.size(); i++) {
+            ChunkPos chunk = chunks.get(i);
+            List<Delta> deltas = journal.getOrDefault(chunk, List.of());
+            if (results.get(i) instanceof ChunkSource.Loaded loaded) {
+                commit.save(apply(loaded.snapshot(), deltas));
+            } else if (results.get(i) instanceof ChunkSource.Failed failed) {
+                throw new StorageException("cannot read " + chunk + " to recover its edits: " + failed.cause());
+            } else {
+                keep(chunk, deltas);
+            }
+        }
+        records.write(commit);
+    }
+
+    /** Deltas after a gap still apply: each was acknowledged, and sets its blocks outright. */
+    private static Snapshot apply(Snapshot snapshot, List<Delta> deltas) {
+        char[] voxels = VoxelCodec.decode(snapshot.voxels());
+        long revision = snapshot.revision();
+        for (Delta delta : deltas) {
+            if (delta.getFromRevision() >= revision) {
+                Changes.apply(delta, voxels);
+                revision = Changes.revisionAfter(delta);
+            }
+        }
+        return new Snapshot(snapshot.chunk(), revision, VoxelCodec.encode(voxels));
+    }
+
+    private void keep(ChunkPos chunk, List<Delta> deltas) {
+        LOG.error("The record of {} is damaged. Its latest edits are kept in quarantine.", chunk);
+        byte[] key = records.keys().chunk(chunk);
+        JournalEntry entry = JournalEntry.newBuilder().addAllDeltas(deltas).build();
+        last.quarantine(Table.JOURNAL, key, Envelope.seal(key, entry));
+    }
+}

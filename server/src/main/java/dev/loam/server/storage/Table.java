@@ -1,0 +1,13 @@
+package dev.loam.server.storage;
+
+/** The kinds of record. Each has its own space of keys. */
+public enum Table {
+    WORLD,
+    CHUNK,
+    JOURNAL,
+    TICKET,
+    PLAYER,
+    BAN,
+    /** Damaged records and changes that could not be applied. The server never reads or deletes them. */
+    QUARANTINE
+}

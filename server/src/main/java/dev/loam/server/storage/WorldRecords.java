@@ -1,0 +1,112 @@
+package dev.loam.server.storage;
+
+import com.google.protobuf.Parser;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.server.storage.format.StoredChunk;
+import dev.loam.server.storage.format.StoredPlayer;
+import dev.loam.server.storage.format.StoredTicket;
+import dev.loam.server.storage.format.StoredWorld;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads and writes one world's records, checking each as it is read. Thread-safe. */
+public final class WorldRecords {
+    private static final Logger LOG = LoggerFactory.getLogger(WorldRecords.class);
+
+    private final WorldStore store;
+    private final Keys keys;
+    private final InstantSource clock;
+
+    public WorldRecords(WorldStore store, String world, InstantSource clock) {
+        this.store = store;
+        this.keys = new Keys(world);
+        this.clock = clock;
+    }
+
+    public Keys keys() {
+        return keys;
+    }
+
+    public Read<StoredWorld> readWorld() {
+        return readOne(Table.WORLD, keys.world(), StoredWorld.parser());
+    }
+
+    public void writeWorld(StoredWorld world) throws StorageException {
+        store.write(List.of(Envelope.put(Table.WORLD, keys.world(), world)));
+    }
+
+    /** One outcome for each chunk, in order. A record's checksum covers its key, and so proves its address. */
+    public List<Read<StoredChunk>> readChunks(List<ChunkPos> chunks) {
+        List<byte[]> chunkKeys = new ArrayList<>(chunks.size());
+        for (ChunkPos chunk : chunks) {
+            chunkKeys.add(keys.chunk(chunk));
+        }
+        return read(Table.CHUNK, chunkKeys, StoredChunk.parser());
+    }
+
+    public Read<StoredPlayer> readPlayer(String name) {
+        return readOne(Table.PLAYER, Keys.player(name), StoredPlayer.parser());
+    }
+
+    /** Every ticket that can be read. A damaged one is logged and left where it is. */
+    public List<StoredTicket> readTickets() throws StorageException {
+        List<StoredTicket> tickets = new ArrayList<>();
+        scan(Table.TICKET, (key, value) -> {
+            try {
+                tickets.add(Envelope.open(key, value, StoredTicket.parser()));
+            } catch (CorruptionException e) {
+                LOG.error("A stored ticket is damaged and holds nothing: {}. Run `loam check`.", e.getMessage());
+            }
+        });
+        return tickets;
+    }
+
+    /** Returns once the commit is durable. After an exception it is safe to repeat. */
+    public void write(Commit commit) throws StorageException {
+        store.write(commit.writes(keys, clock.millis()));
+    }
+
+    /** Visits this world's records in a table whose keys belong to worlds. */
+    public void scan(Table table, WorldStore.Visitor visitor) throws StorageException {
+        store.scan(table, keys.world(), visitor);
+    }
+
+    private <T> Read<T> readOne(Table table, byte[] key, Parser<T> parser) {
+        return read(table, List.of(key), parser).get(0);
+    }
+
+    private <T> List<Read<T>> read(Table table, List<byte[]> wanted, Parser<T> parser) {
+        List<Read<T>> reads = new ArrayList<>(wanted.size());
+        try {
+            List<byte @Nullable []> values = store.read(table, wanted);
+            for (int i = 0; i < wanted.size(); i++) {
+                reads.add(open(wanted.get(i), values.get(i), parser));
+            }
+        } catch (StorageException e) {
+            if (wanted.size() > 1) {
+                // One bad key must not take the others with it.
+                wanted.forEach(key -> reads.add(readOne(table, key, parser)));
+            } else if (e instanceof CorruptionException) {
+                reads.add(new Read.Corrupt<>(e.getMessage()));
+            } else {
+                reads.add(new Read.Failed<>(e.getMessage()));
+            }
+        }
+        return reads;
+    }
+
+    private static <T> Read<T> open(byte[] key, byte @Nullable [] value, Parser<T> parser) {
+        if (value == null) {
+            return new Read.Absent<>();
+        }
+        try {
+            return new Read.Found<>(Envelope.open(key, value, parser));
+        } catch (CorruptionException e) {
+            return new Read.Corrupt<>(e.getMessage());
+        }
+    }
+}

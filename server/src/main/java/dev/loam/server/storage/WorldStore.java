@@ -1,0 +1,25 @@
+package dev.loam.server.storage;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where records live, as ordered keys and bytes. Thread-safe. */
+public interface WorldStore {
+    /** The value under each key, or null where the store is sure that there is none. */
+    List<byte @Nullable []> read(Table table, List<byte[]> keys) throws StorageException;
+
+    /**
+     * Makes all the writes or none, and returns once they would survive a loss of power. After an exception either
+     * may have happened, and the same writes may be tried again.
+     */
+    void write(List<Write> writes) throws StorageException;
+
+    /** Visits the keys that start with a prefix, in unsigned byte order. */
+    void scan(Table table, byte[] prefix, Visitor visitor) throws StorageException;
+
+    /** Receives the records of a scan. */
+    @FunctionalInterface
+    interface Visitor {
+        void visit(byte[] key, byte[] value) throws StorageException;
+    }
+}
