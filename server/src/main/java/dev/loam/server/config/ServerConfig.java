@@ -12,6 +12,8 @@ public record ServerConfig(
         Auth auth,
         int maxPlayers,
         @Nullable Long memoryLimitBytes,
+        Log log,
+        Backup backup,
         WorldConfig world) {
 
     public record Network(
@@ -54,4 +56,14 @@ public record ServerConfig(
             OPEN
         }
     }
+
+    public record Log(Format format) {
+        public enum Format {
+            TEXT,
+            JSON
+        }
+    }
+
+    /** Backups run on a schedule when {@code directory} is set. */
+    public record Backup(@Nullable Path directory, Duration interval, int keep) {}
 }

@@ -1,0 +1,158 @@
+package dev.loam.server.config;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigList;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigResolveOptions;
+import com.typesafe.config.ConfigSyntax;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.admin.ServerOptions;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+
+/** The text of each key, as one source after another sets it. {@code reference.conf} says which keys exist. */
+final class Layers {
+    static final String NONE = "none";
+
+    private static final String WORLD_PREFIX = "worlds." + Protocol.DEFAULT_WORLD + ".";
+    private static final Set<String> WORLD_SECTIONS =
+            Set.of("world", "loading", "spawn", "visibility", "rules", "saving", "tickets");
+    private static final String VARIABLE_PREFIX = "LOAM_";
+
+    /** Kubernetes sets these in every pod beside a service whose name begins with "loam". */
+    private static final Pattern SERVICE_LINK =
+            Pattern.compile("\\w+_(SERVICE_(HOST|PORT)\\w*|PORT_\\d+_(TCP|UDP)\\w*)=.*|\\w+_PORT=(tcp|udp)://.*");
+
+    record Given(String key, String text, String origin) {}
+
+    private final Map<String, Given> given = new HashMap<>();
+    private final Set<String> validKeys = new TreeSet<>();
+
+    Layers() {
+        walk("", ConfigFactory.parseResources(Layers.class, "reference.conf").root(), (key, value) -> {
+            given.put(key, new Given(key, text(value), "default"));
+            validKeys.add(key);
+            if (WORLD_SECTIONS.contains(key.substring(0, key.indexOf('.')))) {
+                validKeys.add(WORLD_PREFIX + key);
+            }
+        });
+    }
+
+    /** A world's own value wins over the general one, wherever each was set. */
+    Given get(String key) {
+        return Objects.requireNonNull(given.getOrDefault(WORLD_PREFIX + key, given.get(key)), key);
+    }
+
+    void addFile(Path file, Map<String, String> environment) {
+        walk("", parse(file, environment).root(), (key, value) -> {
+            String origin = value.origin().description().replaceFirst(": (\\d+)[-\\d]*$", ":$1");
+            requireKnown(key, origin);
+            if (value instanceof ConfigList) {
+                throw new ConfigException(key + " (" + origin + ") must be one value, not a list");
+            }
+            given.put(key, new Given(key, text(value), origin));
+        });
+    }
+
+    void addVariables(Map<String, String> environment) {
+        Map<String, String> keys = new TreeMap<>();
+        for (String key : validKeys) {
+            keys.put(VARIABLE_PREFIX + key.replace('.', '_').toUpperCase(Locale.ROOT), key);
+        }
+        new TreeMap<>(environment).forEach((name, text) -> {
+            if (!name.startsWith(VARIABLE_PREFIX)
+                    || name.equals(ServerOptions.TOKEN_VARIABLE)
+                    || text.isBlank()
+                    || SERVICE_LINK.matcher(name + "=" + text).matches()) {
+                return;
+            }
+            String key = keys.get(name);
+            if (key == null) {
+                throw new ConfigException("unknown variable " + name + " (environment); the nearest valid one is "
+                        + Spelling.nearest(name, keys.keySet()));
+            }
+            addArgument(key, text, name);
+        });
+    }
+
+    void addSet(String assignment) {
+        List<String> parts = List.of(assignment.split("=", 2));
+        String key = parts.get(0).strip();
+        requireKnown(key, "--set");
+        if (parts.size() < 2) {
+            throw new ConfigException(key + " (--set) has no value: write --set " + key + "=VALUE");
+        }
+        addArgument(key, parts.get(1), "--set");
+    }
+
+    /** A bare value is taken as it stands, since HOCON would stumble on a URL or an IPv6 address. */
+    private void addArgument(String key, String argument, String origin) {
+        String text = argument.strip();
+        if (text.startsWith("\"")) {
+            try {
+                text = ConfigFactory.parseString("value = " + text).getString("value");
+            } catch (com.typesafe.config.ConfigException e) {
+                throw new ConfigException(key + " (" + origin + ") begins with a quote, but is not a quoted string");
+            }
+        }
+        given.put(key, new Given(key, text.equals("null") ? NONE : text, origin));
+    }
+
+    private void requireKnown(String key, String origin) {
+        if (!validKeys.contains(key)) {
+            boolean otherWorld = key.startsWith("worlds.") && !key.startsWith(WORLD_PREFIX);
+            throw new ConfigException("unknown key " + key + " (" + origin + "); "
+                    + (otherWorld ? "the only world is " + Protocol.DEFAULT_WORLD + ", and " : "")
+                    + "the nearest valid key is " + Spelling.nearest(key, validKeys));
+        }
+    }
+
+    private static Config parse(Path file, Map<String, String> environment) {
+        try {
+            Files.readString(file); // The parser would put up with bytes that are not UTF-8, and misread them.
+            Config parsed = ConfigFactory.parseFile(
+                    file.toFile(),
+                    ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false));
+            Config variables =
+                    ConfigValueFactory.fromMap(environment, "environment").toConfig();
+            return parsed.resolveWith(parsed.withFallback(variables), ConfigResolveOptions.noSystem());
+        } catch (CharacterCodingException e) {
+            throw new ConfigException(file + " is not UTF-8 text: save it as UTF-8");
+        } catch (IOException e) {
+            throw new ConfigException("cannot read the configuration file " + file + " ("
+                    + e.getClass().getSimpleName() + ")");
+        } catch (com.typesafe.config.ConfigException e) {
+            throw new ConfigException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static void walk(String prefix, ConfigObject object, BiConsumer<String, ConfigValue> leaf) {
+        new TreeMap<>(object).forEach((name, value) -> {
+            if (value instanceof ConfigObject inner) {
+                walk(prefix + name + ".", inner, leaf);
+            } else {
+                leaf.accept(prefix + name, value);
+            }
+        });
+    }
+
+    private static String text(ConfigValue value) {
+        return value.unwrapped() == null ? NONE : value.atKey("value").getString("value");
+    }
+}
