@@ -97,6 +97,12 @@ public final class AdminClient {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
+    /** The one word of ASCII that a secret's file holds, however an editor saved it, or null if it holds no such. */
+    public static @Nullable String secretIn(String fileText) {
+        String word = fileText.replace("\uFEFF", "").strip();
+        return word.matches("\\p{Graph}+") ? word : null;
+    }
+
     /** A client that waits this long for an answer, not a minute. Zero means for ever. */
     public AdminClient withTimeout(Duration timeout) {
         return new AdminClient(base, token, pinned, local, timeout);
@@ -211,8 +217,8 @@ public final class AdminClient {
 
     /** The JDK would quote a malformed token in its own complaint. */
     private static String checked(String text, String what) throws AdminException {
-        String token = text.replace("\uFEFF", "").strip();
-        if (!token.matches("\\p{Graph}+")) {
+        String token = secretIn(text);
+        if (token == null) {
             throw new AdminException(what + " must be one line of ASCII with no spaces");
         }
         return token;
