@@ -1,0 +1,115 @@
+package dev.loam.server.embed;
+
+import dev.loam.server.storage.CorruptionException;
+import dev.loam.server.storage.Disk;
+import dev.loam.server.storage.Identity;
+import dev.loam.server.storage.StorageException;
+import dev.loam.server.storage.WorldStore;
+import dev.loam.server.storage.rocks.RocksMetrics;
+import dev.loam.server.storage.rocks.RocksStore;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A server's folder, held by this process alone, with its store open. Open it before using Netty or zstd. */
+public final class DataFolder implements AutoCloseable {
+    static final String IDENTITY = "loam.properties";
+    static final String STORE = "store";
+    static final String NATIVE = "native";
+
+    /** Holds a store that is being made or backed up. What a crash leaves there goes at the next start. */
+    static final String SCRATCH = "scratch";
+
+    private final Path path;
+    private final FolderLock lock;
+    private final Identity identity;
+    private final RocksStore store;
+
+    private DataFolder(Path path, FolderLock lock, long storeMemoryBytes) throws IOException, StorageException {
+        this.path = path;
+        this.lock = lock;
+        NativeLibraries.load(path.resolve(NATIVE));
+        Disk.deleteTree(path.resolve(SCRATCH));
+        Path storePath = path.resolve(STORE);
+        if (!Files.exists(path.resolve(IDENTITY))) {
+            if (!Files.exists(storePath)) {
+                RocksStore.create(path.resolve(SCRATCH));
+                Disk.rename(path.resolve(SCRATCH), storePath);
+            }
+            Identity.random().write(path.resolve(IDENTITY));
+        }
+        if (!Files.exists(storePath)) {
+            throw new CorruptionException(storePath + " is missing");
+        }
+        if (!Files.isWritable(storePath)) {
+            throw new AccessDeniedException(storePath.toString());
+        }
+        identity = Identity.read(path.resolve(IDENTITY));
+        store = RocksStore.open(storePath, storeMemoryBytes);
+    }
+
+    /** Creates the folder and its store if need be. RocksDB's caches and memtables share the given memory. */
+    public static DataFolder open(Path dir, long storeMemoryBytes) throws StartException {
+        Path path = dir.toAbsolutePath().normalize();
+        FolderLock lock = null;
+        try {
+            if (Files.exists(path.resolve(IDENTITY))) {
+                Identity.read(path.resolve(IDENTITY));
+            }
+            lock = FolderLock.take(Files.isDirectory(path) ? path : Files.createDirectories(path));
+            return new DataFolder(path, lock, storeMemoryBytes);
+        } catch (IOException | StorageException | LinkageError e) {
+            if (lock != null) {
+                lock.close();
+            }
+            throw StartException.failed("cannot open the data folder " + path + ": " + explain(e), e);
+        }
+    }
+
+    /** Whether a folder has been opened before, and so holds a store. */
+    public static boolean exists(Path dir) {
+        return Files.exists(dir.resolve(IDENTITY)) || Files.exists(dir.resolve(STORE));
+    }
+
+    static String explain(Throwable failure) {
+        if (failure instanceof CorruptionException) {
+            return failure.getMessage() + "; restore a backup";
+        }
+        if (failure instanceof Exception e) {
+            return Disk.explain(e);
+        }
+        return "native code cannot be loaded from it (%s); if it is mounted noexec, put the libraries on java.library.path"
+                .formatted(
+                        String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public WorldStore store() {
+        return store;
+    }
+
+    public void bindMetrics(MeterRegistry registry) {
+        RocksMetrics.bind(store, registry);
+    }
+
+    Identity identity() {
+        return identity;
+    }
+
+    void checkpoint(Path target) throws StorageException {
+        store.checkpoint(target);
+    }
+
+    /** Waits for the store's calls in progress. */
+    @Override
+    public void close() {
+        try (lock) {
+            store.close();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.loam.server.storage.rocks;
+
+import dev.loam.server.storage.Table;
+import dev.loam.server.storage.Write;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.DBOptions;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+
+/** One opening of the database. Thread-safe, except that nothing may run during or after {@link #close}. */
+record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning) implements AutoCloseable {
+    /** About as many steps as cost one seek. */
+    private static final int STEPS_BEFORE_SEEKING = 6;
+
+    static Database open(Path directory, Tuning tuning, boolean create) throws RocksDBException {
+        List<ColumnFamilyHandle> families = new ArrayList<>();
+        DBOptions options = tuning.database.setCreateIfMissing(create).setCreateMissingColumnFamilies(create);
+        return new Database(RocksDB.open(options, directory.toString(), tuning.families, families), families, tuning);
+    }
+
+    static Database openReadOnly(Path directory, Tuning tuning) throws RocksDBException {
+        List<ColumnFamilyHandle> families = new ArrayList<>();
+        RocksDB rocks = RocksDB.openReadOnly(tuning.database, directory.toString(), tuning.families, families);
+        return new Database(rocks, families, tuning);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The handles are opened in this order, and stored by name.
+    ColumnFamilyHandle family(Table table) {
+        return families.get(table.ordinal());
+    }
+
+    /**
+     * Walks one cursor past the keys in order, so that neighbours share a search and a run of absent keys costs one
+     * comparison each. RocksDB's own multiGetAsList is slower, and reports a failed read as an absent key.
+     */
+    List<byte @Nullable []> read(Table table, List<byte[]> keys) throws RocksDBException {
+        List<byte @Nullable []> values = Arrays.asList(new byte[keys.size()][]);
+        if (keys.size() == 1) {
+            // Unlike a cursor, this touches no block but the key's own, so it is spared a neighbour's damage.
+            values.set(0, rocks.get(family(table), tuning.cached, keys.get(0)));
+            return values;
+        }
+        Integer[] order = new Integer[keys.size()];
+        Arrays.setAll(order, i -> i);
+        Arrays.sort(order, (a, b) -> Arrays.compareUnsigned(keys.get(a), keys.get(b)));
+        try (RocksIterator cursor = rocks.newIterator(family(table), tuning.cached)) {
+            byte[] at = null;
+            for (int index : order) {
+                byte[] key = keys.get(index);
+                for (int steps = 0; at == null || Arrays.compareUnsigned(at, key) < 0; steps++) {
+                    if (at == null || steps == STEPS_BEFORE_SEEKING) {
+                        cursor.seek(key);
+                    } else {
+                        cursor.next();
+                    }
+                    if (!cursor.isValid()) {
+                        cursor.status();
+                        return values;
+                    }
+                    at = cursor.key();
+                }
+                if (Arrays.equals(at, key)) {
+                    values.set(index, cursor.value());
+                }
+            }
+        }
+        return values;
+    }
+
+    void write(List<Write> writes) throws RocksDBException {
+        try (WriteBatch batch = new WriteBatch()) {
+            for (Write write : writes) {
+                if (write.value() == null) {
+                    batch.delete(family(write.table()), write.key());
+                } else {
+                    batch.put(family(write.table()), write.key(), write.value());
+                }
+            }
+            rocks.write(tuning.synced, batch);
+        }
+    }
+
+    void flush() throws RocksDBException {
+        try (FlushOptions options = new FlushOptions().setAllowWriteStall(true)) {
+            rocks.flush(options, families);
+        }
+    }
+
+    @Override
+    public void close() {
+        families.forEach(ColumnFamilyHandle::close);
+        rocks.close();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.loam.server.storage.rocks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.server.storage.Table;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
+import org.rocksdb.IndexType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WALRecoveryMode;
+import org.rocksdb.WriteBufferManager;
+import org.rocksdb.WriteOptions;
+
+/** RocksDB's settings, and the native objects behind them, which outlive each opening of the database. */
+final class Tuning implements AutoCloseable {
+    private static final long MIB = 1 << 20;
+    private static final long MAX_MEMTABLE_BYTES = 32 * MIB;
+    private static final int BLOCK_BYTES = 16 << 10;
+    private static final int BLOOM_BITS_PER_KEY = 10;
+
+    private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
+
+    final Cache cache;
+    final DBOptions database;
+    final WriteOptions synced = own(new WriteOptions().setSync(true));
+    final ReadOptions cached = own(new ReadOptions());
+    final ReadOptions uncached = own(new ReadOptions().setFillCache(false));
+
+    /** One for each table, at its ordinal, and then the one that RocksDB insists on. */
+    final List<ColumnFamilyDescriptor> families = new ArrayList<>();
+
+    /** Memtables, indexes and filters are all charged to the block cache, so that its size bounds the lot. */
+    Tuning(long memoryBytes) {
+        long memtableBytes = Math.min(memoryBytes / 8, MAX_MEMTABLE_BYTES);
+        cache = own(new LRUCache(memoryBytes, 2, false, 0.25));
+
+        Properties withoutSetters = new Properties();
+        withoutSetters.setProperty("track_and_verify_wals_in_manifest", "true");
+        database = own(DBOptions.getDBOptionsFromProps(withoutSetters))
+                .setWriteBufferManager(own(new WriteBufferManager(memoryBytes / 2, cache)))
+                .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+                // All tables flush together, so a quiet one keeps no old log alive.
+                .setAtomicFlush(true)
+                .setMaxTotalWalSize(2 * memtableBytes)
+                .setAllowFAllocate(false)
+                .setMaxManifestFileSize(4 * MIB)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setMaxLogFileSize(MIB / 2)
+                .setKeepLogFileNum(3)
+                .setStatsDumpPeriodSec(0)
+                .setStatsPersistPeriodSec(0)
+                .setMaxOpenFiles(512)
+                .setMaxFileOpeningThreads(2)
+                .setEnableWriteThreadAdaptiveYield(false);
+
+        ColumnFamilyOptions family = own(new ColumnFamilyOptions())
+                .setWriteBufferSize(memtableBytes)
+                .setMaxWriteBufferNumber(3)
+                .setArenaBlockSize(256 << 10)
+                // Nearly all bytes are voxels, which arrive compressed.
+                .setCompressionType(CompressionType.NO_COMPRESSION)
+                .setTableFormatConfig(new BlockBasedTableConfig()
+                        .setBlockCache(cache)
+                        .setBlockSize(BLOCK_BYTES)
+                        .setFilterPolicy(own(new BloomFilter(BLOOM_BITS_PER_KEY)))
+                        .setIndexType(IndexType.kTwoLevelIndexSearch)
+                        .setPartitionFilters(true)
+                        .setCacheIndexAndFilterBlocks(true));
+        for (Table table : Table.values()) {
+            families.add(new ColumnFamilyDescriptor(
+                    table.name().toLowerCase(Locale.ROOT).getBytes(UTF_8), family));
+        }
+        families.add(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family));
+    }
+
+    private <T extends AbstractNativeReference> T own(T object) {
+        owned.push(object);
+        return object;
+    }
+
+    @Override
+    public void close() {
+        owned.forEach(AbstractNativeReference::close);
+    }
+}
