@@ -1,0 +1,35 @@
+# shellcheck shell=sh
+# What bin/loam and bin/loam-sim share. They set $bin, the folder of this file.
+
+root=$(dirname -- "$bin")
+
+# The first two let Netty, RocksDB and zstd use native code without a warning. The JVM's own warnings stay out of
+# standard output, which scripts read, and it writes no hsperfdata.
+COMMON_FLAGS="-Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED \
+  -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError"
+# The other half of the machine's or container's memory is for Netty, RocksDB and the JVM itself.
+LONG_RUN_FLAGS="-XX:MaxRAMPercentage=50"
+QUICK_START_FLAGS="-XX:TieredStopAtLevel=1"
+
+fail() {
+  printf '%s: %s\n' "${0##*/}" "$1" >&2
+  exit 1
+}
+
+# launch FLAGS JAR MAIN_CLASS ARGUMENT...
+launch() {
+  flags=$1
+  jar=$2
+  shift 2
+  java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+  command -v "$java" >/dev/null || fail "cannot find $java: install Java 17 or later, or point JAVA_HOME at it"
+  if [ -f "$root/pom.xml" ]; then
+    . "$bin/build.sh"
+    lib=$(current_build)
+  else
+    lib=$root/lib
+  fi
+  # Flags split at spaces but are not globs. JAVA_OPTS comes last, so it wins. The jar names the rest of its class path.
+  set -f
+  exec "$java" $COMMON_FLAGS $flags ${JAVA_OPTS-} -cp "$lib/$jar" "$@"
+}
