@@ -17,7 +17,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +105,7 @@ public final class LocalWorld {
 
     public synchronized Set<ChunkPos> heldChunks() {
         Set<ChunkPos> held = new HashSet<>();
-        pages.forEach((at, page) -> forEachSlot(page.held, slot -> held.add(at.chunk(slot))));
+        pages.forEach((at, page) -> PagePos.forEachSlot(page.held, slot -> held.add(at.chunk(slot))));
         return held;
     }
 
@@ -151,11 +150,11 @@ public final class LocalWorld {
     synchronized void putUniform(PagePos at, long slots, int block) {
         if (store != null) {
             Voxels voxels = VoxelCodec.uniform(block);
-            forEachSlot(slots, slot -> store.put(at.chunk(slot), voxels));
+            PagePos.forEachSlot(slots, slot -> store.put(at.chunk(slot), voxels));
         }
         Page page = hold(at, slots);
         if (page.revisions != null) {
-            forEachSlot(slots, slot -> page.setRevision(slot, 0));
+            PagePos.forEachSlot(slots, slot -> page.setRevision(slot, 0));
         }
     }
 
@@ -175,7 +174,7 @@ public final class LocalWorld {
             pages.remove(at);
         }
         if (store != null) {
-            forEachSlot(slots, slot -> store.remove(at.chunk(slot)));
+            PagePos.forEachSlot(slots, slot -> store.remove(at.chunk(slot)));
         }
     }
 
@@ -225,12 +224,6 @@ public final class LocalWorld {
         } catch (ProtocolException e) {
             onBadVoxels.accept(e);
             throw e;
-        }
-    }
-
-    private static void forEachSlot(long slots, IntConsumer action) {
-        for (long rest = slots; rest != 0; rest &= rest - 1) {
-            action.accept(Long.numberOfTrailingZeros(rest));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.loam.protocol;
 
 import dev.loam.protocol.v1.Address;
 import dev.loam.protocol.v1.ChunkSet;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The address of a page: a cube of 4³ chunks, so that any set of its slots is one {@code long}. */
@@ -21,6 +22,13 @@ public record PagePos(int face, long x, long y, long z) {
     /** The slot of a chunk, of whose coordinates only the lowest bits count. */
     public static int slot(int chunkX, int chunkY, int chunkZ) {
         return ((chunkY & MASK) * SIZE + (chunkZ & MASK)) * SIZE + (chunkX & MASK);
+    }
+
+    /** Visits each slot of a set, lowest first. */
+    public static void forEachSlot(long slots, IntConsumer action) {
+        for (long rest = slots; rest != 0; rest &= rest - 1) {
+            action.accept(Long.numberOfTrailingZeros(rest));
+        }
     }
 
     public ChunkPos chunk(int slot) {

@@ -1,0 +1,287 @@
+package dev.loam.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loam.client.ClientListener;
+import dev.loam.client.Disconnection;
+import dev.loam.client.OtherPlayer;
+import dev.loam.client.WorldClient;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.v1.ViewDistance;
+import dev.loam.sim.report.Tally;
+import dev.loam.sim.report.Tally.Count;
+import dev.loam.sim.report.Tally.Timing;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One simulated player: the measuring and checking that every scenario shares, around a {@link Behaviour}. Owned by
+ * its event loop; the main thread reads only its state and its bytes.
+ */
+final class Bot implements ClientListener {
+    enum State {
+        CONNECTING,
+        PLAYING,
+        /** Time is up and nothing is outstanding. It stays connected, since others may still be watching it. */
+        SETTLED,
+        GONE
+    }
+
+    final String name;
+    final Behaviour behaviour;
+    final Stage stage;
+    final Tally tally;
+    private final boolean decodesAll;
+    private final ClientListener watcher;
+
+    private volatile State state = State.CONNECTING;
+    private volatile @Nullable WorldClient client;
+    private @Nullable ViewCheck view;
+    private long departedNanos = System.nanoTime();
+    private boolean arriving = true;
+    private boolean hadWholeView;
+    private boolean offPath;
+    private int ticks;
+    private int pingsUnanswered;
+
+    Bot(String name, Behaviour behaviour, boolean decodesAll, int index, Stage stage) {
+        this.name = name;
+        this.behaviour = behaviour;
+        this.decodesAll = decodesAll;
+        this.stage = stage;
+        tally = stage.tally;
+        watcher = behaviour.watcher().orElse(new ClientListener() {});
+        ticks = index;
+    }
+
+    State state() {
+        return state;
+    }
+
+    long bytesReceived() {
+        WorldClient connected = client;
+        return connected == null ? 0 : connected.bytesReceived();
+    }
+
+    WorldClient client() {
+        return requireNonNull(client);
+    }
+
+    void mismatch(String what) {
+        tally.mismatch(name + ": " + what);
+    }
+
+    /** After a correction the bot teleports back to its path, which every later move would be too far from. */
+    void move(Position to) {
+        view().movedTo(to.block().chunk());
+        if (offPath) {
+            offPath = false;
+            client().teleport(to);
+        } else {
+            client().move(to);
+        }
+        tally.add(Count.MOVES_SENT, 1);
+    }
+
+    /** Leads to {@link Behaviour#onArrival}. */
+    void teleport(Position to) {
+        departedNanos = System.nanoTime();
+        arriving = true;
+        view().movedTo(to.block().chunk());
+        client().teleport(to);
+        client().flush();
+    }
+
+    void tick() {
+        if (state != State.PLAYING && state != State.SETTLED) {
+            return;
+        }
+        if (arriving && view().isWhole()) {
+            arrive();
+        }
+        if (stage.timeIsUp()) {
+            if (state == State.PLAYING && outstanding().isEmpty()) {
+                state = State.SETTLED;
+            }
+        } else if (!arriving || !behaviour.readsSocket()) {
+            behaviour.act(this);
+        }
+        if (++ticks % Protocol.TICKS_PER_SECOND == 0 && behaviour.readsSocket() && state == State.PLAYING) {
+            ping();
+            if (hadWholeView) {
+                view().sampleMissing(tally);
+            }
+        }
+        client().flush();
+    }
+
+    /** Ends the bot. With {@code judge}, what it still waits for is a mismatch. */
+    void dismiss(boolean judge) {
+        if (judge && state == State.CONNECTING) {
+            tally.problem(name + " had not logged in when the run ended");
+        } else if (judge && state == State.PLAYING) {
+            outstanding().ifPresent(what -> mismatch("the run ended without " + what));
+        }
+        leave();
+    }
+
+    void leave() {
+        state = State.GONE;
+        if (client != null) {
+            client().close();
+        }
+    }
+
+    @Override
+    public void onWelcome(WorldClient welcomed) {
+        client = welcomed;
+        if (state == State.GONE) {
+            leave();
+            return;
+        }
+        state = State.PLAYING;
+        tally.add(Count.BOTS_CONNECTED, 1);
+        Position at = welcomed.position();
+        view = new ViewCheck(
+                welcomed.world(), welcomed.viewDistance(), at.block().chunk(), this::mismatch);
+        if (!at.block().equals(behaviour.start().block())) {
+            mismatch("it started at " + at.block() + ", not "
+                    + behaviour.start().block() + ": is that past the border?");
+            leave();
+            return;
+        }
+        behaviour.onWelcome(this);
+        if (behaviour.readsSocket()) {
+            ping();
+            welcomed.flush();
+        }
+    }
+
+    @Override
+    public void onChunk(ChunkPos chunk, long revision) {
+        tally.add(Count.CHUNKS_RECEIVED, 1);
+        view().received(chunk);
+        if (decodesAll && client().world().voxels(chunk).isPresent()) {
+            tally.add(Count.CHUNKS_DECODED, 1);
+        }
+    }
+
+    @Override
+    public void onUniformChunks(PagePos page, long slots, int block) {
+        tally.add(Count.CHUNKS_RECEIVED, Long.bitCount(slots));
+        PagePos.forEachSlot(slots, slot -> view().received(page.chunk(slot)));
+    }
+
+    @Override
+    public void onUnavailable(PagePos page, long slots) {
+        tally.add(Count.CHUNKS_UNAVAILABLE, Long.bitCount(slots));
+    }
+
+    @Override
+    public void onDelta(ChunkPos chunk, long revision) {
+        tally.add(Count.DELTAS_RECEIVED, 1);
+    }
+
+    @Override
+    public void onViewComplete(ChunkPos center, int radiusChunks) {
+        tally.add(Count.VIEWS_CHECKED, 1);
+        view().completed(center, radiusChunks);
+        if (arriving && view().isWhole()) {
+            arrive();
+        }
+    }
+
+    @Override
+    public void onViewDistance(ViewDistance distance) {
+        view().resized(distance);
+    }
+
+    @Override
+    public void onCorrection(Position position, String detail) {
+        tally.add(Count.CORRECTIONS, 1);
+        view().movedTo(position.block().chunk());
+        offPath = true;
+        if (arriving && hadWholeView) {
+            mismatch("a teleport was refused: " + detail);
+            leave();
+        }
+    }
+
+    @Override
+    public void onPlayerMoved(OtherPlayer player) {
+        watcher.onPlayerMoved(player);
+    }
+
+    @Override
+    public void onCrowd() {
+        watcher.onCrowd();
+    }
+
+    @Override
+    public void onDisconnect(Disconnection why) {
+        switch (why.cause()) {
+            case CLOSED -> {}
+            case CLIENT_FAULT -> tally.problem(name + " failed: " + why.detail());
+            default -> onDropped(why);
+        }
+        state = State.GONE;
+    }
+
+    private void onDropped(Disconnection why) {
+        if (state == State.GONE) {
+            return;
+        }
+        tally.disconnected(why.label());
+        if (why.cause() == Disconnection.Cause.BAD_SERVER) {
+            tally.add(Count.MISMATCHES, 1);
+        }
+        if (client == null || !behaviour.expects(why)) {
+            tally.add(Count.UNEXPECTED_DISCONNECTS, 1);
+            tally.problem(name + (client == null ? " could not log in (" : " was dropped (") + why + ")");
+        }
+    }
+
+    private void arrive() {
+        arriving = false;
+        hadWholeView = true;
+        tally.add(Count.VIEWS_COMPLETED, 1);
+        tally.time(Timing.VIEW_COMPLETE, System.nanoTime() - departedNanos);
+        behaviour.onArrival(this);
+    }
+
+    private Optional<String> outstanding() {
+        Optional<String> own = behaviour.outstanding(this);
+        if (behaviour.readsSocket() && !view().isWhole()) {
+            return Optional.of("a whole view");
+        }
+        return own.isEmpty() && pingsUnanswered > 0 ? Optional.of("the answer to a ping") : own;
+    }
+
+    private void ping() {
+        int sentMillis = stage.millis();
+        pingsUnanswered++;
+        var unused = client().ping()
+                .thenAccept(roundTrip -> guard(() -> {
+                    pingsUnanswered--;
+                    tally.time(Timing.PING, roundTrip.toNanos());
+                    behaviour.onPong(this, sentMillis);
+                }));
+    }
+
+    /** A timer or a future would swallow what the step throws, and the run would pass. */
+    void guard(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            tally.problem(name + " failed: " + e);
+            leave();
+        }
+    }
+
+    private ViewCheck view() {
+        return requireNonNull(view);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.loam.sim;
+
+import dev.loam.protocol.Protocol;
+import dev.loam.sim.report.Tally;
+import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Ticks all the bots of one event loop from one timer, a slice of them at a time, as real players are out of step. */
+final class BotLoop {
+    private static final int SLICES = 10;
+    private static final long SLICE_NANOS = TimeUnit.SECONDS.toNanos(1) / Protocol.TICKS_PER_SECOND / SLICES;
+
+    final EventLoop loop;
+    private final Tally tally;
+    private final List<Bot> bots = new ArrayList<>();
+    private long dueNanos;
+    private int slice;
+    private boolean dismissed;
+
+    BotLoop(EventLoop loop, Tally tally) {
+        this.loop = loop;
+        this.tally = tally;
+        loop.execute(() -> {
+            dueNanos = System.nanoTime();
+            tickSlices();
+        });
+    }
+
+    void add(Bot bot) {
+        loop.execute(() -> bots.add(bot));
+    }
+
+    /** Returns once every bot of this loop has been dismissed. */
+    void dismiss(boolean judge) {
+        loop.submit(() -> {
+                    dismissed = true;
+                    bots.forEach(bot -> bot.guard(() -> bot.dismiss(judge)));
+                })
+                .syncUninterruptibly();
+    }
+
+    /** Runs every slice that is due, but no bot twice: after a pause there is no burst of moves to catch up. */
+    private void tickSlices() {
+        if (dismissed) {
+            return;
+        }
+        long now = System.nanoTime();
+        tally.time(Tally.Timing.SIM_LAG, now - dueNanos);
+        dueNanos = Math.max(dueNanos, now - (SLICES - 1) * SLICE_NANOS);
+        for (; dueNanos <= now; dueNanos += SLICE_NANOS) {
+            for (int i = slice; i < bots.size(); i += SLICES) {
+                Bot bot = bots.get(i);
+                bot.guard(bot::tick);
+            }
+            slice = (slice + 1) % SLICES;
+        }
+        var unused = loop.schedule(this::tickSlices, dueNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.loam.sim;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Transport;
+import dev.loam.protocol.v1.Welcome;
+import dev.loam.sim.Cast.Role;
+import dev.loam.sim.ledger.Entry;
+import dev.loam.sim.ledger.Ledger;
+import dev.loam.sim.report.Console;
+import dev.loam.sim.report.Report;
+import dev.loam.sim.report.Tally;
+import dev.loam.sim.report.Tally.Count;
+import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** One run: logs the bots in, samples each second, calls time, and waits for them to settle. Owned by the main thread. */
+final class Run {
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final Set<Bot.State> ONLINE = Set.of(Bot.State.PLAYING, Bot.State.SETTLED);
+    private static final Set<Bot.State> OVER = Set.of(Bot.State.SETTLED, Bot.State.GONE);
+
+    private final Options options;
+    private final Tally tally;
+    private final Report report;
+    private final Console console;
+    private final List<Bot> bots = new ArrayList<>();
+    private final List<BotLoop> loops = new ArrayList<>();
+    private volatile boolean interrupted;
+
+    Run(Options options, Tally tally, Report report, Console console) {
+        this.options = options;
+        this.tally = tally;
+        this.report = report;
+        this.console = console;
+    }
+
+    /** Any thread may call. */
+    void interrupt() {
+        interrupted = true;
+    }
+
+    void play(Ledger ledger, Map<BlockPos, List<Entry>> toVerify) throws IOException {
+        EventLoopGroup group = Transport.newLoops("loam-sim", options.threads);
+        try {
+            Target target = new Target(options);
+            Welcome welcome = target.scout(options.prefix + "-scout", group);
+            List<Role> roles = new Cast(options, welcome, console::note).roles(ledger, toVerify);
+            List<String> tokens = target.tokens(roles.stream().map(Role::name).toList());
+            Stream.generate(group::next).limit(options.threads).forEach(loop -> loops.add(new BotLoop(loop, tally)));
+            Stage stage = new Stage(tally);
+            try {
+                watch(stage, target, roles, tokens, ledger);
+            } finally {
+                int online = online();
+                loops.forEach(loop -> loop.dismiss(stage.timeIsUp() && !interrupted));
+                sample(stage, online);
+            }
+        } finally {
+            group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        }
+        long unverified = toVerify.values().stream().mapToLong(List::size).sum() - tally.get(Count.EDITS_VERIFIED);
+        if (unverified > 0) {
+            tally.problem(unverified + " edits of the ledger were not verified");
+        }
+        if (tally.get(Count.EDITS_REFUSED) > 0 && tally.get(Count.EDITS_ACKED) == 0) {
+            console.note("the server refused every edit");
+        }
+    }
+
+    private void watch(Stage stage, Target target, List<Role> roles, List<String> tokens, Ledger ledger)
+            throws IOException {
+        double endMillis = options.runSeconds() * 1000;
+        double lastMillis = endMillis + options.graceSeconds * 1000;
+        int sampledSeconds = 0;
+        for (int now = 0; now < lastMillis; now = stage.millis()) {
+            while (bots.size() < roles.size() && roles.get(bots.size()).loginMillis() <= now) {
+                logIn(roles.get(bots.size()), tokens.get(bots.size()), target, stage);
+            }
+            if (now >= endMillis) {
+                stage.callTime();
+            }
+            if (now / 1000 > sampledSeconds) {
+                sampledSeconds = now / 1000;
+                sample(stage, online());
+                ledger.flush();
+            }
+            if (interrupted) {
+                tally.problem("the run was interrupted");
+                return;
+            }
+            if (bots.size() == roles.size() && bots.stream().map(Bot::state).allMatch(OVER::contains)) {
+                return;
+            }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        stage.callTime();
+    }
+
+    private void logIn(Role role, String token, Target target, Stage stage) {
+        Behaviour behaviour = role.behaviour();
+        Bot bot = new Bot(role.name(), behaviour, role.decodesAll(), bots.size(), stage);
+        BotLoop loop = loops.get(bots.size() % loops.size());
+        bots.add(bot);
+        loop.add(bot);
+        // The bot hears of its welcome, or of a failure, as the listener.
+        var unused = target.login(role.name(), token)
+                .loops(loop.loop)
+                .listener(bot)
+                .start(behaviour.start())
+                .viewDistance(role.viewBlocks())
+                .keepVoxels(role.decodesAll() || behaviour.readsVoxels())
+                .trackPlayers(behaviour.watcher().isPresent())
+                .loginTimeout(Duration.ofMinutes(1))
+                .manualFlush()
+                .connect();
+    }
+
+    private void sample(Stage stage, int online) {
+        long bytes = bots.stream().mapToLong(Bot::bytesReceived).sum();
+        console.status(report.sample(stage.millis() / 1e3, online, bytes), tally);
+    }
+
+    private int online() {
+        return (int) bots.stream().map(Bot::state).filter(ONLINE::contains).count();
+    }
+}

@@ -1,0 +1,235 @@
+package dev.loam.client;
+
+import static dev.loam.client.Peer.chunk;
+import static dev.loam.client.Peer.delta;
+import static dev.loam.client.Peer.message;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import dev.loam.client.Disconnection.Cause;
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Changes;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Frames;
+import dev.loam.protocol.Position;
+import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.v1.Correction;
+import dev.loam.protocol.v1.Crowd;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.Mark;
+import dev.loam.protocol.v1.PlayerEntered;
+import dev.loam.protocol.v1.Pong;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.Voxels;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class WorldClientTest {
+    private static final Position START = Position.standingIn(new BlockPos(0, 0, 0));
+    private static final ChunkPos HOME = new ChunkPos(0, 0, 0);
+    private static final Voxels AIR = VoxelCodec.uniform(0);
+
+    private final ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    private Peer server;
+    private WorldClient client;
+
+    WorldClientTest() throws IOException {}
+
+    @AfterEach
+    void close() throws IOException {
+        listener.close();
+        if (server != null) {
+            server.close();
+        }
+    }
+
+    @Test
+    void theLocalWorldFollowsDeltasPastEveryLimitOfItsCaches() throws IOException {
+        logIn(options -> options);
+        Random random = new Random(1);
+        char[] truth = new char[ChunkPos.VOLUME];
+        server.send(chunk(HOME, 0, AIR));
+        for (int revision = 0; revision < 10_000; revision += 500) {
+            List<Integer> changes = new ArrayList<>();
+            random.ints(500, 0, ChunkPos.VOLUME).forEach(index -> changes.add(Changes.pack(index, random.nextInt(3))));
+            changes.forEach(change -> Changes.apply(change, truth));
+            server.send(delta(HOME, revision, changes));
+            server.send(delta(HOME, revision, changes));
+            settle();
+            for (int x = 0; x < ChunkPos.SIZE; x++) {
+                assertThat(client.world().block(new BlockPos(x, 0, 0))).hasValue(truth[x]);
+            }
+        }
+        assertThat(client.world().voxels(HOME).orElseThrow()).isEqualTo(truth);
+        assertThat(client.world().revision(HOME)).hasValue(10_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void lightAndFullClientsHoldTheSameChunksAndRevisions(boolean light) throws IOException {
+        logIn(options -> options.keepVoxels(!light));
+        List<ChunkPos> chunks = List.of(
+                HOME, new ChunkPos(0, 1, 0), new ChunkPos(-1, 0, 0), new ChunkPos(3, 1L << 50, -2, -(1L << 50)));
+        for (ChunkPos at : chunks) {
+            server.send(chunk(at, 300, AIR));
+            server.send(delta(at, 300, List.of(1, 2)));
+        }
+        ChunkPos gone = new ChunkPos(5, 0, 5);
+        ChunkPos damaged = new ChunkPos(6, 0, 5);
+        server.send(chunk(gone, 0, AIR));
+        server.send(message().setUnload(gone.page().chunkSet(1L << gone.slot())));
+        server.send(message().setUnavailable(damaged.page().chunkSet(1L << damaged.slot())));
+        settle();
+
+        assertThat(chunks)
+                .allSatisfy(at -> assertThat(client.world().revision(at)).hasValue(302));
+        assertThat(client.world().heldChunks())
+                .containsAll(chunks)
+                .contains(damaged)
+                .hasSize(5);
+        assertThat(client.world().isUnavailable(damaged)).isTrue();
+        assertThat(client.world().block(damaged.origin())).isEmpty();
+    }
+
+    @Test
+    void aViewWithAHoleIsNotWholeWhateverTheServerSays() throws IOException {
+        logIn(options -> options);
+        var whole = client.wholeView();
+        server.send(Peer.viewComplete(HOME, 0));
+        settle();
+        assertThat(whole).isNotDone();
+
+        server.send(chunk(HOME, 0, AIR));
+        server.send(Peer.viewComplete(HOME, 0));
+        assertThat(whole).succeedsWithin(Duration.ofSeconds(10));
+    }
+
+    @Test
+    void movesRepeatTheNumberOfTheLastCorrection() throws IOException {
+        logIn(options -> options);
+        Position back = START.plus(3, 0, 0);
+        server.send(message().setCorrection(Correction.newBuilder().setNumber(7).setPose(back.toWire())));
+        settle();
+        assertThat(client.position()).isEqualTo(back);
+        client.move(START);
+        assertThat(server.receive().getMove().getCorrection()).isEqualTo(7);
+    }
+
+    @Test
+    void aCreditForTerrainDoesNotWaitForAManualFlush() throws IOException {
+        logIn(ClientOptions::manualFlush);
+        server.send(chunk(HOME, 0, AIR));
+        server.send(Peer.viewComplete(HOME, 0));
+        server.send(message().setMark(Mark.newBuilder().setId(9)));
+        assertThat(server.receive().getCredit().getMark()).isEqualTo(9);
+    }
+
+    @Test
+    void whatIsWaitingFailsWithTheServersReason() throws IOException {
+        logIn(options -> options);
+        var waiting = List.of(client.wholeView(), client.ping(), client.setBlock(START.block(), 1));
+        server.send(message()
+                .setDisconnect(Disconnect.newBuilder()
+                        .setReason(Disconnect.Reason.KICKED)
+                        .setDetail("bye")));
+        assertThat(waiting)
+                .allSatisfy(future -> assertThatThrownBy(future::join).hasRootCauseMessage("kicked: bye"));
+        assertThatThrownBy(client.ping()::join).hasRootCauseMessage("kicked: bye");
+    }
+
+    @Test
+    void aSilentServerFailsTheLoginInTime() {
+        var login = options().loginTimeout(Duration.ofMillis(50)).connect();
+        assertThatThrownBy(login::join).hasMessageContaining("did not answer the login");
+    }
+
+    @Test
+    void aKindOfMessageFromALaterVersionIsSkipped() throws IOException {
+        logIn(options -> options);
+        server.send(new byte[] {3, (byte) 0xFA, 0x07, 0});
+        settle();
+        assertThat(client.disconnected()).isNotDone();
+    }
+
+    @Test
+    void badVoxelsEndTheConnectionWhenTheyAreRead() throws IOException {
+        logIn(options -> options);
+        server.send(chunk(
+                HOME,
+                0,
+                Voxels.newBuilder().setEncoded(ByteString.copyFromUtf8("junk")).build()));
+        settle();
+        assertThatThrownBy(() -> client.world().block(START.block())).isInstanceOf(ProtocolException.class);
+        assertThat(client.disconnected().join().cause()).isEqualTo(Cause.BAD_SERVER);
+    }
+
+    static Stream<Named<byte[]>> badBytes() {
+        Crowd.Builder stateless =
+                Crowd.newBuilder().addEntered(PlayerEntered.newBuilder().setId(1));
+        return Stream.of(
+                Named.of("a huge length", new byte[] {-1, -1, -1, 127}),
+                Named.of("no protobuf", new byte[] {2, 0x1A, 100}),
+                bad("a second welcome", Peer.welcome(1, START, 0)),
+                bad("a gap", delta(HOME, 6, List.of(1))),
+                bad("an overlap", delta(HOME, 4, List.of(1, 1))),
+                bad("a delta without a chunk", delta(HOME.plus(1, 0, 0), 0, List.of(1))),
+                bad("a change outside the chunk", delta(HOME, 5, List.of(-1))),
+                bad("an unknown block", chunk(HOME, 0, VoxelCodec.uniform(3))),
+                bad("a chunk out of space", chunk(new ChunkPos(Long.MAX_VALUE, 0, 0), 0, AIR)),
+                bad("a huge view", Peer.viewComplete(HOME, 1 << 30)),
+                bad("an unasked pong", message().setPong(Pong.newBuilder().setId(5))),
+                bad("a player without a state", message().setCrowd(stateless)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("badBytes")
+    void aServerThatBreaksTheProtocolIsLeft(byte[] bytes) throws IOException {
+        logIn(options -> options);
+        server.send(chunk(HOME, 5, AIR));
+        server.send(bytes);
+        assertThat(client.disconnected().join().cause()).isEqualTo(Cause.BAD_SERVER);
+        assertThat(server.receive()).isNull();
+    }
+
+    private static Named<byte[]> bad(String name, ServerMessage.Builder message) {
+        return Named.of(name, Frames.of(message.build()));
+    }
+
+    private ClientOptions options() {
+        return WorldClient.to(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
+    }
+
+    private void logIn(UnaryOperator<ClientOptions> settings) throws IOException {
+        var login = settings.apply(options().token("secret")).connect();
+        server = new Peer(listener.accept());
+        server.socket().setTcpNoDelay(true);
+        assertThat(server.receive().getLogin().getToken()).isEqualTo("secret");
+        server.send(Peer.welcome(1, START, 0));
+        client = login.join();
+    }
+
+    /** Returns once the client has handled all that was sent. */
+    private void settle() throws IOException {
+        var ping = client.ping();
+        server.send(message()
+                .setPong(Pong.newBuilder().setId(server.receive().getPing().getId())));
+        ping.join();
+    }
+}
