@@ -126,6 +126,12 @@ public final class AdminClient {
         return call("DELETE", path, "", answer);
     }
 
+    /** The server's URL. */
+    @Override
+    public String toString() {
+        return base.toString();
+    }
+
     private <T> T call(String method, String path, @Nullable String body, Class<T> answer) throws AdminException {
         try {
             HttpURLConnection http = send(method, path, body);

@@ -125,7 +125,10 @@ final class Layers {
 
     private static Config parse(Path file, Map<String, String> environment) {
         try {
-            Files.readString(file); // The parser would put up with bytes that are not UTF-8, and misread them.
+            // The parser would misread bytes that are not UTF-8, and take lines that end in CR alone for one comment.
+            if (Pattern.compile("\r[^\r\n]").matcher(Files.readString(file)).find()) {
+                throw new ConfigException(file + " has lines that end in CR alone: save it with LF or CRLF");
+            }
             Config parsed = ConfigFactory.parseFile(
                     file.toFile(),
                     ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false));
