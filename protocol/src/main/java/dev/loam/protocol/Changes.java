@@ -10,6 +10,10 @@ public final class Changes {
         return (voxelIndex << Character.SIZE) | block;
     }
 
+    public static int voxelIndex(int change) {
+        return change >> Character.SIZE;
+    }
+
     /** The chunk's revision once the delta is applied. */
     public static long revisionAfter(Delta delta) {
         return delta.getFromRevision() + delta.getChangesCount();
@@ -26,6 +30,6 @@ public final class Changes {
         if (change < 0) {
             throw new ProtocolException("a change lies outside its chunk");
         }
-        voxels[change >> Character.SIZE] = (char) change;
+        voxels[voxelIndex(change)] = (char) change;
     }
 }

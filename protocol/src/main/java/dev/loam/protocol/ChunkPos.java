@@ -40,6 +40,11 @@ public record ChunkPos(int face, long x, long y, long z) {
         return new BlockPos(face, x << SHIFT, y << SHIFT, z << SHIFT);
     }
 
+    /** The block at an index among this chunk's voxels. */
+    public BlockPos block(int voxelIndex) {
+        return origin().plus(voxelIndex % SIZE, voxelIndex / AREA, voxelIndex / SIZE % SIZE);
+    }
+
     public ColumnPos column() {
         return new ColumnPos(face, x, z);
     }

@@ -1,0 +1,18 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.ServerMessage;
+
+/** One connected player, as the world speaks to them. All but {@link #audience} run on that audience's thread. */
+public interface Client {
+    Audience audience();
+
+    void send(ServerMessage message);
+
+    void viewMoved(Holding holding);
+
+    /** The players round about, among whom this one is {@code self}. */
+    void crowdMoved(Neighbourhood neighbourhood, int self);
+
+    void disconnect(Disconnect.Reason reason, String detail);
+}

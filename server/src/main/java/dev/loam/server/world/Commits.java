@@ -1,0 +1,145 @@
+package dev.loam.server.world;
+
+import dev.loam.server.storage.Commit;
+import dev.loam.server.storage.StorageException;
+import dev.loam.server.storage.WorldRecords;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The world's one ordered stream of commits. Changes gather in the open commit while the one before is written. A
+ * commit that fails is tried again for ever, and nothing overtakes it.
+ */
+final class Commits {
+    private static final Logger LOG = LoggerFactory.getLogger(Commits.class);
+    private static final long FIRST_BACKOFF_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long MAX_BACKOFF_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    /** How many edits and records may wait behind the commit that is being written. */
+    private static final int MAX_BACKLOG = 64 << 10;
+
+    private final WorldContext context;
+    private final WorldRecords records;
+    private Batch open = new Batch();
+    private @Nullable Batch sealed;
+    private boolean writing;
+    private long sealedAtNanos;
+    private long retryAtNanos;
+    private long backoffNanos;
+    private @Nullable String failure;
+
+    private static final class Batch {
+        final Commit commit = new Commit();
+        final List<Runnable> beforeSeal = new ArrayList<>();
+        final List<Runnable> whenDurable = new ArrayList<>();
+
+        /** Whether somebody is waiting to be told that it is on disk. */
+        boolean awaited;
+    }
+
+    Commits(WorldContext context, WorldRecords records) {
+        this.context = context;
+        this.records = records;
+        sealedAtNanos = context.nowNanos() - World.TICK_NANOS;
+    }
+
+    Commit open() {
+        return open.commit;
+    }
+
+    /** Gives a last chance to add to the open commit. */
+    void beforeSeal(Runnable task) {
+        open.beforeSeal.add(task);
+    }
+
+    /** Runs once the open commit and all before it are durable. Tasks run in the order given. */
+    void whenDurable(Runnable task) {
+        open.whenDurable.add(task);
+    }
+
+    /** As {@link #whenDurable}, for an answer that somebody is waiting for. */
+    void acknowledge(Runnable answer) {
+        open.awaited = true;
+        whenDurable(answer);
+    }
+
+    /** Why the latest write failed, or null if it did not. */
+    @Nullable
+    String failure() {
+        return failure;
+    }
+
+    boolean isKeepingUp() {
+        return failure == null && !isBacklogFull();
+    }
+
+    boolean isBacklogFull() {
+        return open.whenDurable.size() > MAX_BACKLOG;
+    }
+
+    boolean isIdle() {
+        return sealed == null && open.commit.isEmpty() && open.whenDurable.isEmpty();
+    }
+
+    /** Writes once a tick. Only an answer after a quiet spell goes at once, so that a lone edit is not kept waiting. */
+    void advance(boolean tick) {
+        long now = context.nowNanos();
+        if (sealed != null) {
+            if (!writing && now - retryAtNanos >= 0) {
+                write(sealed);
+            }
+        } else if (!isIdle() && (tick || (open.awaited && now - sealedAtNanos >= World.TICK_NANOS))) {
+            Batch batch = open;
+            batch.beforeSeal.forEach(Runnable::run);
+            open = new Batch();
+            sealed = batch;
+            sealedAtNanos = now;
+            write(batch);
+        }
+    }
+
+    private void write(Batch batch) {
+        writing = true;
+        context.onWriter(() -> tryWrite(batch.commit), error -> {
+            writing = false;
+            error.ifPresentOrElse(this::failed, () -> succeeded(batch));
+        });
+    }
+
+    /** Runs on the writer. */
+    private Optional<String> tryWrite(Commit commit) {
+        try {
+            if (!commit.isEmpty()) {
+                records.write(commit);
+            }
+            return Optional.empty();
+        } catch (StorageException e) {
+            return Optional.of(e.getMessage());
+        }
+    }
+
+    private void succeeded(Batch batch) {
+        if (failure != null) {
+            LOG.info("Saving works again");
+        }
+        failure = null;
+        sealed = null;
+        context.metrics().commitTime.record(context.nowNanos() - sealedAtNanos, TimeUnit.NANOSECONDS);
+        batch.whenDurable.forEach(Runnable::run);
+    }
+
+    private void failed(String cause) {
+        if (failure == null) {
+            LOG.error("Cannot save, so edits are refused until a retry works: {}", cause);
+        }
+        backoffNanos = failure == null ? FIRST_BACKOFF_NANOS : Math.min(2 * backoffNanos, MAX_BACKOFF_NANOS);
+        retryAtNanos = context.nowNanos() + backoffNanos;
+        failure = cause;
+        context.metrics().storageErrors.increment();
+    }
+}

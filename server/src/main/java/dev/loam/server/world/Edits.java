@@ -1,0 +1,135 @@
+package dev.loam.server.world;
+
+import static dev.loam.protocol.v1.EditResult.Status.CHUNK_UNAVAILABLE;
+import static dev.loam.protocol.v1.EditResult.Status.STORAGE_UNAVAILABLE;
+import static dev.loam.protocol.v1.EditResult.Status.UNEXPECTED_BLOCK;
+
+import dev.loam.protocol.Changes;
+import dev.loam.protocol.ChunkPos;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries an edit that the rules allow from its arrival to its answer: wait for its chunks, check, apply, commit. */
+final class Edits {
+    /** How far the disk, or loading, may fall behind before edits are refused. */
+    private static final int MAX_BACKLOG_CHANGES = 512 << 10;
+
+    private static final int MAX_WAITING_EDITS = 64 << 10;
+
+    private final Chunks chunks;
+    private final Commits commits;
+    private final Journal journal;
+    private final ExpandedChunks expanded;
+    private long waitingChanges;
+    private int waitingEdits;
+    private boolean closed;
+
+    Edits(Chunks chunks, Commits commits, Journal journal, ExpandedChunks expanded) {
+        this.chunks = chunks;
+        this.commits = commits;
+        this.journal = journal;
+        this.expanded = expanded;
+    }
+
+    void submit(Object author, BlockEdit edit, Consumer<EditOutcome> answer) {
+        if (!chunks.waiting().has(author) && isLoaded(edit)) {
+            apply(edit, answer);
+        } else if (waitingChanges > MAX_BACKLOG_CHANGES || waitingEdits > MAX_WAITING_EDITS) {
+            answer.accept(new EditOutcome(STORAGE_UNAVAILABLE, "too many edits are waiting for their chunks"));
+        } else {
+            applyOnceLoaded(author, edit, answer);
+        }
+    }
+
+    /** Refuses all edits from now on. */
+    void close() {
+        closed = true;
+    }
+
+    /** Why no change can be taken now, or null if one can. */
+    @Nullable
+    String obstacle() {
+        if (closed) {
+            return "the server is stopping";
+        }
+        if (commits.failure() != null) {
+            return "the server cannot write to its storage";
+        }
+        if (journal.uncommittedChanges() > MAX_BACKLOG_CHANGES
+                || commits.isBacklogFull()
+                || chunks.dirty().isJournalFull()) {
+            return "the server is too far behind with saving";
+        }
+        return null;
+    }
+
+    private boolean isLoaded(BlockEdit edit) {
+        for (ChunkPos chunk : edit.chunks()) {
+            if (chunks.residency().published(chunk) == null) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void applyOnceLoaded(Object author, BlockEdit edit, Consumer<EditOutcome> answer) {
+        waitingChanges += edit.size();
+        waitingEdits++;
+        chunks.whenLoaded(author, edit.chunks(), loaded -> {
+            waitingChanges -= edit.size();
+            waitingEdits--;
+            if (loaded) {
+                apply(edit, answer);
+            } else {
+                answer.accept(new EditOutcome(CHUNK_UNAVAILABLE, "a chunk did not load in time"));
+            }
+        });
+    }
+
+    private void apply(BlockEdit edit, Consumer<EditOutcome> answer) {
+        EditOutcome refusal = refusal(edit);
+        if (refusal != null) {
+            answer.accept(refusal);
+            return;
+        }
+        EditOutcome surprise = surprise(edit);
+        if (surprise != null) {
+            // The block that was found may not be durable yet. A client that is retrying would take this answer to
+            // mean that its first try was saved, so the answer waits until that is true.
+            commits.acknowledge(() -> answer.accept(surprise));
+            return;
+        }
+        for (BlockEdit.Part part : edit.parts()) {
+            journal.append(part.chunk(), part.changes());
+            expanded.apply(part.chunk(), part.changes());
+        }
+        commits.acknowledge(() -> answer.accept(EditOutcome.COMMITTED));
+    }
+
+    private @Nullable EditOutcome refusal(BlockEdit edit) {
+        String obstacle = obstacle();
+        if (obstacle != null) {
+            return new EditOutcome(STORAGE_UNAVAILABLE, obstacle);
+        }
+        for (ChunkPos chunk : edit.chunks()) {
+            if (chunks.residency().published(chunk) instanceof PublishedChunk.Unavailable) {
+                return new EditOutcome(CHUNK_UNAVAILABLE, "the record of " + chunk + " is damaged");
+            }
+        }
+        return null;
+    }
+
+    private @Nullable EditOutcome surprise(BlockEdit edit) {
+        for (BlockEdit.Part part : edit.parts()) {
+            for (int i = 0; i < part.expectations().size(); i++) {
+                int expected = part.expectations().getInt(i);
+                int index = Changes.voxelIndex(expected);
+                int found = expanded.voxels(part.chunk())[index];
+                if (Changes.pack(index, found) != expected) {
+                    return new EditOutcome(UNEXPECTED_BLOCK, part.chunk().block(index) + " has id " + found);
+                }
+            }
+        }
+        return null;
+    }
+}

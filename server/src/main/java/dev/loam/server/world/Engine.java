@@ -1,0 +1,147 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.world.TickTimer.Phase;
+
+/** The systems of one world, and the order in which they run. */
+final class Engine {
+    private static final String SPAWN_OWNER = "spawn";
+
+    final WorldContext context;
+    final WorldRules rules;
+    final Commits commits;
+    final Chunks chunks;
+    final Edits edits;
+    final Tickets tickets;
+    final Players players;
+    final Logins logins;
+    final MemoryGuard memory;
+
+    private final Journal journal;
+    private final ExpandedChunks expanded;
+    private final Views views;
+    private final Crowd crowd;
+    private final PlayerRecords playerRecords;
+    private final TickTimer timer;
+    private volatile WorldStatus status;
+    private long ticks;
+    private boolean stopping;
+
+    Engine(WorldContext context, Ground ground) {
+        this.context = context;
+        HeightRange heights =
+                HeightRange.ofBlocks(ground.pinned().getMinY(), ground.pinned().getMaxY());
+        rules = new WorldRules(context, ground.pinned(), ground.spawn());
+        commits = new Commits(context, ground.records());
+        chunks = Chunks.create(context, heights, ground.chunks(), commits);
+        journal = new Journal(context, chunks.residency(), commits, chunks.dirty());
+        expanded = new ExpandedChunks(context, chunks.residency(), chunks.dirty());
+        edits = new Edits(chunks, commits, journal, expanded);
+        tickets = new Tickets(context, chunks, commits);
+        views = new Views(context, chunks);
+        crowd = new Crowd(context);
+        playerRecords = new PlayerRecords(context, ground.records(), commits);
+        players = new Players(context, rules, views, crowd, playerRecords, edits);
+        memory = new MemoryGuard(context, chunks, expanded, views, players);
+        logins = new Logins(context, rules, players, playerRecords, () -> memory.isShort() || commits.isBacklogFull());
+        timer = new TickTimer(
+                context.metrics(), context.surroundings().meters().config().clock());
+
+        holdSpawn();
+        ground.tickets().forEach(stored -> tickets.restore(Ticket.from(stored)));
+        status = survey(0);
+        context.metrics().watch(this::status);
+    }
+
+    /** Takes in what has arrived and starts what it calls for. A tick also does the work that goes by the clock. */
+    void step(boolean tick) {
+        timer.start();
+        int arrived = context.inbox().drain();
+        chunks.waiting().resume();
+        timer.finish(Phase.INBOX);
+        if (tick) {
+            upkeep();
+            timer.finish(Phase.UPKEEP);
+            crowd.tick();
+            timer.finish(Phase.CROWD);
+        }
+        chunks.scheduler().startLoads(stopping || memory.isExhausted());
+        timer.finish(Phase.LOADING);
+        if (tick || stopping) {
+            chunks.dirty().startSnapshots(stopping);
+        }
+        commits.advance(tick || stopping);
+        context.outbox().flush();
+        timer.finish(Phase.SAVING);
+        if (tick) {
+            ticks++;
+            timer.finishTick();
+        }
+        if (tick || stopping) {
+            status = survey(arrived);
+        }
+    }
+
+    /** For any thread. */
+    WorldStatus status() {
+        return status;
+    }
+
+    void reconfigure(WorldConfig config) {
+        context.reconfigure(config);
+        players.resizeViews();
+    }
+
+    void beginStopping() {
+        stopping = true;
+        edits.close();
+        logins.close();
+    }
+
+    boolean hasStopped() {
+        return stopping && commits.isIdle() && chunks.dirty().count() == 0;
+    }
+
+    private void upkeep() {
+        chunks.scheduler().renewBudgets();
+        views.tick();
+        tickets.expire();
+        playerRecords.saveDue();
+        expanded.shrinkQuiet();
+        memory.tick();
+        chunks.residency().unload(memory.roomForCacheBytes());
+        chunks.loader().retryFailed();
+    }
+
+    private void holdSpawn() {
+        WorldConfig.Spawn spawn = context.config().spawn();
+        if (spawn.keepLoaded()) {
+            int radius = ChunkPos.chunksSpanning(spawn.radius());
+            tickets.restore(
+                    new Ticket(rules.spawn().chunk().column(), SPAWN_OWNER, "spawn.keep_loaded", radius, false, null));
+        }
+    }
+
+    private WorldStatus survey(int inboxTasks) {
+        Residency residency = chunks.residency();
+        return new WorldStatus(
+                ticks,
+                players.all().size(),
+                residency.residentChunks(),
+                residency.residentBytes(),
+                residency.cachedBytes(),
+                residency.queuedChunks(),
+                chunks.dirty().count(),
+                tickets.count(),
+                inboxTasks,
+                journal.uncommittedChanges(),
+                chunks.dirty().journalBytes(),
+                journal.oldestUncommittedNanos() / 1e9,
+                memory.neededBytes(),
+                context.surroundings().memoryBytes(),
+                views.maxRadius(),
+                memory.isShort(),
+                commits.failure());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.loam.server.world;
+
+import it.unimi.dsi.fastutil.objects.Object2IntMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * Decides what loads next. Chunks that an edit waits for go first. Then each player takes a batch in turn, the one
+ * who has waited longest first, and all tickets together count as one more player.
+ */
+final class LoadScheduler {
+    /** Enough to be worth waking a worker for, and few enough that the next in turn does not wait long. */
+    static final int BATCH_CHUNKS = 64;
+
+    private final WorldContext context;
+    private final Loader loader;
+    private final ClaimQueue urgent = new ClaimQueue();
+    private final ClaimQueue background = new ClaimQueue();
+    private final Set<Demand> turns = new LinkedHashSet<>();
+    private final Set<Demand> overBudget = new LinkedHashSet<>();
+    private final Object2IntMap<Demand> startedBy = new Object2IntOpenHashMap<>();
+    private int started;
+
+    LoadScheduler(WorldContext context, Loader loader) {
+        this.context = context;
+        this.loader = loader;
+    }
+
+    void request(Demand demand) {
+        turns.add(demand);
+    }
+
+    void cancel(Demand demand) {
+        turns.remove(demand);
+        overBudget.remove(demand);
+    }
+
+    void requestUrgently(Claim claim) {
+        urgent.add(claim);
+    }
+
+    void requestInBackground(Claim claim) {
+        background.add(claim);
+        request(background);
+    }
+
+    /** Lets go of a claim, loaded or not. */
+    void release(Claim claim) {
+        urgent.remove(claim);
+        background.remove(claim);
+        claim.release();
+    }
+
+    void renewBudgets() {
+        started = 0;
+        startedBy.clear();
+        turns.addAll(overBudget);
+        overBudget.clear();
+    }
+
+    void startLoads(boolean onlyUrgent) {
+        int budget = context.config().loading().loadsPerTick();
+        while (started < budget && loader.hasRoom()) {
+            int max = Math.min(BATCH_CHUNKS, budget - started);
+            int taken = loader.start(urgent, max);
+            if (taken == 0) {
+                if (onlyUrgent || turns.isEmpty()) {
+                    return;
+                }
+                taken = takeTurn(turns.iterator().next(), max);
+            }
+            started += taken;
+        }
+    }
+
+    private int takeTurn(Demand demand, int max) {
+        turns.remove(demand);
+        int allowed = Math.min(max, context.config().loading().loadsPerPlayerPerTick() - startedBy.getInt(demand));
+        if (allowed <= 0) {
+            overBudget.add(demand);
+            return 0;
+        }
+        int taken = loader.start(demand, allowed);
+        startedBy.mergeInt(demand, taken, Integer::sum);
+        if (taken == allowed) {
+            turns.add(demand);
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.loam.server.world;
+
+import static dev.loam.protocol.v1.Disconnect.Reason.OVERLOADED;
+import static dev.loam.protocol.v1.Disconnect.Reason.REPLACED;
+import static dev.loam.protocol.v1.Disconnect.Reason.SERVER_FULL;
+import static dev.loam.protocol.v1.Disconnect.Reason.SERVER_STOPPING;
+
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Scope;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.server.storage.Read;
+import dev.loam.server.storage.format.StoredPlayer;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The door: decides who comes in and where, and sees that each name has one connection. */
+final class Logins {
+    private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
+
+    private final WorldContext context;
+    private final WorldRules rules;
+    private final Players players;
+    private final PlayerRecords records;
+    private final BooleanSupplier overloaded;
+
+    // Both those in the world and those whose records are being read.
+    private final Map<String, Client> clientsByName = new HashMap<>();
+    private final Map<Client, String> names = new IdentityHashMap<>();
+
+    private boolean closed;
+
+    Logins(WorldContext context, WorldRules rules, Players players, PlayerRecords records, BooleanSupplier overloaded) {
+        this.context = context;
+        this.rules = rules;
+        this.players = players;
+        this.records = records;
+        this.overloaded = overloaded;
+    }
+
+    void arrive(Client client, Arrival arrival) {
+        int maxPlayers = context.surroundings().maxPlayers();
+        boolean replaces = drop(arrival.name(), REPLACED, "the same name logged in again");
+        if (closed) {
+            context.outbox().disconnect(client, SERVER_STOPPING, "the server is stopping");
+        } else if (names.size() >= maxPlayers) {
+            context.outbox().disconnect(client, SERVER_FULL, "the server has its " + maxPlayers + " players");
+        } else if (!replaces && overloaded.getAsBoolean()) {
+            context.outbox().disconnect(client, OVERLOADED, "the server is short of memory");
+        } else {
+            clientsByName.put(arrival.name(), client);
+            names.put(client, arrival.name());
+            records.read(arrival.name(), record -> admit(client, arrival, record));
+        }
+    }
+
+    void leave(Client client) {
+        String name = names.remove(client);
+        if (name != null) {
+            clientsByName.remove(name);
+            players.remove(client);
+        }
+    }
+
+    /** Returns whether anybody had the name. */
+    boolean drop(String name, Disconnect.Reason reason, String detail) {
+        Client client = clientsByName.get(name);
+        if (client != null) {
+            leave(client);
+            context.outbox().disconnect(client, reason, detail);
+        }
+        return client != null;
+    }
+
+    /** Takes everybody out of the world. They stay connected, to hear how their last edits ended. */
+    void close() {
+        closed = true;
+        List.copyOf(clientsByName.values()).forEach(this::leave);
+    }
+
+    private void admit(Client client, Arrival arrival, Read<StoredPlayer> record) {
+        if (!names.containsKey(client)) {
+            return;
+        }
+        if (record instanceof Read.Found<StoredPlayer> found) {
+            Player player = players.add(
+                    client, arrival, start(arrival, Position.from(found.value().getPose())));
+            records.joined(player, found.value().getVersion());
+        } else if (record instanceof Read.Failed<StoredPlayer>) {
+            context.metrics().storageErrors.increment();
+            drop(arrival.name(), OVERLOADED, "the server cannot read its storage");
+        } else {
+            Player player = players.add(client, arrival, start(arrival, Position.standingIn(rules.spawn())));
+            if (record instanceof Read.Corrupt<StoredPlayer> corrupt) {
+                context.metrics().storageErrors.increment();
+                LOG.error("The record of player {} is damaged: {}. Run `loam check`.", player.name(), corrupt.cause());
+            } else {
+                records.joined(player, 0);
+            }
+        }
+    }
+
+    private Position start(Arrival arrival, Position usual) {
+        Position asked = arrival.start();
+        if (asked != null && arrival.scopes().contains(Scope.TELEPORT) && rules.canStandAt(asked)) {
+            return asked;
+        }
+        return rules.canStandAt(usual) ? usual : Position.standingIn(rules.spawn());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.loam.server.world;
+
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the world within its share of the heap. The cache gives way first. Then views shrink and logins are refused,
+ * and if that is not quick enough, loading waits. Views grow back once the larger size would fit.
+ */
+final class MemoryGuard {
+    private static final Logger LOG = LoggerFactory.getLogger(MemoryGuard.class);
+
+    /** A connection, its view and its share of the buffers. */
+    private static final int PLAYER_BYTES = 32 << 10;
+
+    private static final int PAGE_BYTES = 768;
+    private static final int DIRTY_CHUNK_BYTES = 512;
+    private static final int MIN_RADIUS_CHUNKS = 2;
+    private static final double SHRINK_AT = 0.9;
+    private static final double GROW_TO = 0.75;
+    private static final long SHRINK_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long GROW_GAP_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    private final WorldContext context;
+    private final Chunks chunks;
+    private final ExpandedChunks expanded;
+    private final Views views;
+    private final Players players;
+    private final long budgetBytes;
+    private long resizedAtNanos;
+
+    MemoryGuard(WorldContext context, Chunks chunks, ExpandedChunks expanded, Views views, Players players) {
+        this.context = context;
+        this.chunks = chunks;
+        this.expanded = expanded;
+        this.views = views;
+        this.players = players;
+        budgetBytes = context.surroundings().memoryBytes();
+        resizedAtNanos = context.nowNanos() - GROW_GAP_NANOS;
+    }
+
+    /** All but the cache. */
+    long neededBytes() {
+        Residency residency = chunks.residency();
+        return residency.residentBytes()
+                - residency.cachedBytes()
+                + (long) residency.heldPages() * PAGE_BYTES
+                + (long) chunks.dirty().count() * DIRTY_CHUNK_BYTES
+                + expanded.memoryBytes()
+                + (long) players.all().size() * PLAYER_BYTES;
+    }
+
+    long roomForCacheBytes() {
+        return Math.max(0, (long) (SHRINK_AT * budgetBytes) - neededBytes());
+    }
+
+    boolean isShort() {
+        return isShrunk() || neededBytes() > SHRINK_AT * budgetBytes;
+    }
+
+    boolean isExhausted() {
+        return neededBytes() + chunks.residency().cachedBytes() > budgetBytes;
+    }
+
+    void tick() {
+        long waitedNanos = context.nowNanos() - resizedAtNanos;
+        int radius = views.maxRadius();
+        if (neededBytes() > SHRINK_AT * budgetBytes) {
+            if (radius > MIN_RADIUS_CHUNKS && waitedNanos >= SHRINK_GAP_NANOS) {
+                LOG.warn("Memory is short, so views shrink to {} chunks and logins are refused", radius - 1);
+                resize(radius - 1);
+            }
+        } else if (isShrunk() && waitedNanos >= GROW_GAP_NANOS && fits(radius + 1, radius)) {
+            LOG.info("Views grow to {} chunks", radius + 1);
+            resize(radius + 1 < views.configuredRadius() ? radius + 1 : Integer.MAX_VALUE);
+        }
+    }
+
+    private boolean isShrunk() {
+        return views.maxRadius() < views.configuredRadius();
+    }
+
+    /** Only the chunks of views grow with the radius, and at worst no two views overlap. */
+    private boolean fits(int largerRadius, int radius) {
+        double growth = Math.pow((double) largerRadius / radius, 3) - 1;
+        double viewBytes = players.all().size() * 4.2 * Math.pow(radius, 3) * Tickets.BYTES_PER_CHUNK;
+        return neededBytes() + growth * Math.min(neededBytes(), viewBytes) < GROW_TO * budgetBytes;
+    }
+
+    private void resize(int radiusChunks) {
+        resizedAtNanos = context.nowNanos();
+        views.capRadius(radiusChunks);
+        players.resizeViews();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.PlayerStates;
+import dev.loam.protocol.Position;
+import dev.loam.server.config.WorldConfig;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Everybody whom the players of one region might see, at one moment, with each state encoded once. They are numbered
+ * from 0 in the order of a {@link PlayerGrid}. Immutable, so any thread may read it.
+ */
+public final class Neighbourhood {
+    /** Players take turns by id, in this many groups, so each has a turn in every 0.8 s. */
+    public static final int TURNS = 16;
+
+    /** A receiver who sees more than this many hears of each only on some of their turns. */
+    private static final int PLAYERS_AT_FULL_RATE = 2000;
+
+    private final Frame frame;
+    private final BlockPos origin;
+    private final PlayerGrid grid;
+    private final long[] heads;
+    private final long[] places;
+    private final long[] joinedFrames;
+    private final long[] changedFrames;
+    private final String[] names;
+    private final int[] due;
+
+    /**
+     * What all neighbourhoods of one frame share.
+     *
+     * @param settleFrames for how long a change counts as news: long enough for every receiver to have had it
+     * @param gone the ids of those who left or jumped since the last frame
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or written to.
+    public record Frame(long number, int settleFrames, WorldConfig.Visibility visibility, int[] gone) {
+        /** The group of ids, modulo {@link #TURNS}, whose turn it is. */
+        public int turn() {
+            return (int) (number % TURNS);
+        }
+    }
+
+    interface MemberVisitor {
+        void visit(Crowd.Member member, Neighbourhood neighbourhood, int index);
+    }
+
+    private Neighbourhood(Frame frame, Position origin, List<Crowd.Member> members, int[] indexOfMember) {
+        this.frame = frame;
+        this.origin = origin.block();
+        int count = members.size();
+        grid = new PlayerGrid(members.stream().map(member -> member.position).toList(), origin, indexOfMember);
+        heads = new long[count];
+        places = new long[count];
+        joinedFrames = new long[count];
+        changedFrames = new long[count];
+        names = new String[count];
+        IntArrayList turn = new IntArrayList();
+        for (int i = 0; i < count; i++) {
+            Crowd.Member member = members.get(i);
+            int index = indexOfMember[i];
+            heads[index] = PlayerStates.head(member.player.id, member.position);
+            places[index] = PlayerStates.place(member.position);
+            joinedFrames[index] = member.joinedFrame;
+            changedFrames[index] = member.changedFrame;
+            names[index] = member.player.name();
+            if (member.player.id % TURNS == frame.turn()) {
+                turn.add(index);
+            }
+        }
+        due = turn.toIntArray();
+    }
+
+    /** Builds one from those of {@code around} who may be in sight of a receiver, and visits each of them. */
+    static void build(
+            Frame frame, Collection<Crowd.Member> receivers, List<Crowd.Member> around, MemberVisitor visitor) {
+        BlockPos first = receivers.iterator().next().position.block();
+        List<Crowd.Member> members = inSight(receivers, around, frame.visibility.leaveDistance() + 1);
+        int[] indexOfMember = new int[members.size()];
+        Neighbourhood built = new Neighbourhood(frame, new Position(first, 0, 0, 0, 0, 0), members, indexOfMember);
+        for (int i = 0; i < members.size(); i++) {
+            visitor.visit(members.get(i), built, indexOfMember[i]);
+        }
+    }
+
+    /**
+     * A receiver who sees this many hears of each on one turn in so many. It is a power of two, so that whoever has
+     * a turn at one stride has it at every smaller one too, and a changing stride skips nobody for good.
+     */
+    public static int stride(int playersSeen) {
+        int stride = 1;
+        while (stride * PLAYERS_AT_FULL_RATE < playersSeen) {
+            stride *= 2;
+        }
+        return stride;
+    }
+
+    static int settleFrames(int players) {
+        return TURNS * stride(players);
+    }
+
+    public Frame frame() {
+        return frame;
+    }
+
+    public PlayerGrid grid() {
+        return grid;
+    }
+
+    public int size() {
+        return heads.length;
+    }
+
+    /** The indices of those whose turn it is. Not to be written to. */
+    public int[] due() {
+        return due;
+    }
+
+    public int id(int index) {
+        return PlayerStates.playerId(heads[index]);
+    }
+
+    public long head(int index) {
+        return heads[index];
+    }
+
+    public long place(int index) {
+        return places[index];
+    }
+
+    public String name(int index) {
+        return names[index];
+    }
+
+    public long joinedFrame(int index) {
+        return joinedFrames[index];
+    }
+
+    public long changedFrame(int index) {
+        return changedFrames[index];
+    }
+
+    /** A block at or next to the one that this player is in. */
+    public BlockPos blockNear(int index) {
+        return origin.plus((long) grid.x(index), (long) grid.y(index), (long) grid.z(index));
+    }
+
+    private static List<Crowd.Member> inSight(
+            Collection<Crowd.Member> receivers, List<Crowd.Member> around, int range) {
+        long minX = Long.MAX_VALUE;
+        long maxX = Long.MIN_VALUE;
+        long minZ = Long.MAX_VALUE;
+        long maxZ = Long.MIN_VALUE;
+        for (Crowd.Member receiver : receivers) {
+            BlockPos block = receiver.position.block();
+            minX = Math.min(minX, block.x() - range);
+            maxX = Math.max(maxX, block.x() + range);
+            minZ = Math.min(minZ, block.z() - range);
+            maxZ = Math.max(maxZ, block.z() + range);
+        }
+        List<Crowd.Member> members = new ArrayList<>(around.size());
+        for (Crowd.Member member : around) {
+            BlockPos block = member.position.block();
+            if (block.x() >= minX && block.x() <= maxX && block.z() >= minZ && block.z() <= maxZ) {
+                members.add(member);
+            }
+        }
+        return members;
+    }
+}

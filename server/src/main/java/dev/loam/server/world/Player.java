@@ -1,0 +1,57 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Scope;
+
+/** What the world knows of one player who is in it. The systems that act on players own its fields. */
+final class Player {
+    final Client client;
+    final Arrival arrival;
+    final int id;
+    final long joinedAtNanos;
+    final Allowance travel;
+    final Allowance changes;
+    final ViewDemand demand = new ViewDemand();
+
+    Position position;
+    int corrections;
+
+    int wantedViewDistance;
+    View.Radii radii = new View.Radii(0, 0);
+
+    /** Where the player was when their view last moved, from which comes their heading. */
+    Position viewMovedAt;
+
+    long viewMovedInTick = -1;
+
+    Player(Client client, Arrival arrival, int id, Position position, long nowNanos) {
+        this.client = client;
+        this.arrival = arrival;
+        this.id = id;
+        this.position = position;
+        joinedAtNanos = nowNanos;
+        travel = Allowance.forClient(nowNanos);
+        changes = Allowance.forClient(nowNanos);
+        wantedViewDistance = arrival.viewDistance();
+        viewMovedAt = position;
+    }
+
+    String name() {
+        return arrival.name();
+    }
+
+    boolean may(Scope scope) {
+        return arrival.scopes().contains(scope);
+    }
+
+    View view() {
+        return demand.holding().view();
+    }
+
+    /** Whether the chunk is in the view, or will be as soon as the view has caught up with the player. */
+    boolean holds(ChunkPos chunk) {
+        return chunk.distanceSquared(position.block().chunk()) <= (long) radii.load() * radii.load()
+                || view().holds(chunk);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.Scope;
+import dev.loam.protocol.v1.Correction;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.Welcome;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The players who are in the world, and what follows from each thing that they do. */
+final class Players {
+    private final WorldContext context;
+    private final WorldRules rules;
+    private final Views views;
+    private final Crowd crowd;
+    private final PlayerRecords records;
+    private final Edits edits;
+    private final Map<Client, Player> players = new LinkedHashMap<>();
+
+    /** Ids are the lowest free ones, so that sets of them stay small. */
+    private final BitSet ids = new BitSet();
+
+    Players(WorldContext context, WorldRules rules, Views views, Crowd crowd, PlayerRecords records, Edits edits) {
+        this.context = context;
+        this.rules = rules;
+        this.views = views;
+        this.crowd = crowd;
+        this.records = records;
+        this.edits = edits;
+    }
+
+    Collection<Player> all() {
+        return players.values();
+    }
+
+    /** Null for a client that has been dropped and does not know it yet. */
+    @Nullable
+    Player of(Client client) {
+        return players.get(client);
+    }
+
+    Player add(Client client, Arrival arrival, Position position) {
+        Player player = new Player(client, arrival, ids.nextClearBit(0), position, context.nowNanos());
+        ids.set(player.id);
+        players.put(client, player);
+        player.radii = views.radiiFor(player);
+        context.outbox().send(client, ServerMessage.newBuilder().setWelcome(welcome(player)));
+        views.open(player);
+        crowd.add(player);
+        return player;
+    }
+
+    void remove(Client client) {
+        Player player = players.remove(client);
+        if (player != null) {
+            ids.clear(player.id);
+            views.close(player);
+            crowd.remove(player);
+            records.left(player);
+        }
+    }
+
+    void move(Player player, Position to, int correctionsSeen) {
+        if (correctionsSeen == player.corrections && !to.equals(player.position)) {
+            placeOrCorrect(player, to, rules.checkMove(player, to));
+        }
+    }
+
+    void teleport(Player player, Position to) {
+        String refusal = rules.checkTeleport(player, to);
+        if (refusal == null) {
+            player.viewMovedAt = to;
+        }
+        placeOrCorrect(player, to, refusal);
+    }
+
+    void setViewDistance(Player player, int distance) {
+        player.wantedViewDistance = distance;
+        views.resize(player);
+    }
+
+    /** Brings every view to the size that is now allowed. */
+    void resizeViews() {
+        for (Player player : players.values()) {
+            if (!views.radiiFor(player).equals(player.radii)) {
+                views.resize(player);
+            }
+        }
+    }
+
+    void edit(Player player, long editId, BlockEdit edit) {
+        EditOutcome refusal = rules.checkEdit(player, edit);
+        if (refusal != null) {
+            answer(player.client, editId, refusal);
+        } else {
+            // By name, so that an edit after reconnecting cannot overtake one from before.
+            edits.submit(player.name(), edit, outcome -> answer(player.client, editId, outcome));
+        }
+    }
+
+    private void answer(Client client, long editId, EditOutcome outcome) {
+        context.metrics().countEdit(outcome.status());
+        context.outbox().send(client, outcome.answerTo(editId));
+    }
+
+    private void placeOrCorrect(Player player, Position to, @Nullable String refusal) {
+        if (refusal == null) {
+            player.position = to;
+            views.follow(player);
+            crowd.moved(player);
+            records.moved(player);
+            return;
+        }
+        Correction.Builder correction = Correction.newBuilder()
+                .setNumber(++player.corrections)
+                .setPose(player.position.toWire())
+                .setDetail(refusal);
+        context.metrics().corrections.increment();
+        context.outbox().send(player.client, ServerMessage.newBuilder().setCorrection(correction));
+    }
+
+    private Welcome.Builder welcome(Player player) {
+        return Welcome.newBuilder()
+                .setProtocolVersion(Protocol.VERSION)
+                .setPlayerId(player.id)
+                .setPlayerName(player.name())
+                .addAllScopes(player.arrival.scopes().stream()
+                        .sorted()
+                        .map(Scope::wireName)
+                        .toList())
+                .setPose(player.position.toWire())
+                .setWorld(rules.info())
+                .setViewDistance(Views.toWire(player.radii))
+                .setLimits(rules.limits());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
+import dev.loam.server.storage.format.StoredTicket;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One owner's demand that a disc of columns stay loaded. A column and an owner identify it.
+ *
+ * @param radius in columns: it holds those whose squared distance is at most this squared
+ */
+public record Ticket(
+        ColumnPos column,
+        String owner,
+        String reason,
+        int radius,
+        boolean persistent,
+        @Nullable Instant expiresAt) {
+    public static final int MAX_RADIUS = 128;
+
+    private static final int MAX_OWNER_LENGTH = 64;
+    private static final int MAX_REASON_LENGTH = 256;
+
+    /** Throws {@link IllegalArgumentException}, naming the cause, for a value that is out of bounds. */
+    public Ticket {
+        long limit = (BlockPos.LIMIT >> ChunkPos.SHIFT) - MAX_RADIUS;
+        if (column.face() != 0
+                || Math.max(column.x(), column.z()) > limit
+                || Math.min(column.x(), column.z()) < -limit) {
+            throw new IllegalArgumentException(column + " is outside the world");
+        }
+        if (radius < 0 || radius > MAX_RADIUS) {
+            throw new IllegalArgumentException("a ticket's radius is 0 to " + MAX_RADIUS + " columns");
+        }
+        if (owner.isBlank() || !isText(owner, MAX_OWNER_LENGTH)) {
+            throw new IllegalArgumentException("an owner is 1 to " + MAX_OWNER_LENGTH + " printable characters");
+        }
+        if (!isText(reason, MAX_REASON_LENGTH)) {
+            throw new IllegalArgumentException("a reason is at most " + MAX_REASON_LENGTH + " printable characters");
+        }
+    }
+
+    static Ticket from(StoredTicket stored) {
+        long expiry = stored.getExpiresAtMillis();
+        return new Ticket(
+                ChunkPos.from(stored.getColumn()).column(),
+                stored.getOwner(),
+                stored.getReason(),
+                stored.getRadius(),
+                true,
+                expiry == 0 ? null : Instant.ofEpochMilli(expiry));
+    }
+
+    public boolean covers(ColumnPos other) {
+        return other.chunk(0).distanceSquared(column.chunk(0)) <= (long) radius * radius;
+    }
+
+    public List<ColumnPos> columns() {
+        List<ColumnPos> columns = new ArrayList<>();
+        for (int dz = -radius; dz <= radius; dz++) {
+            for (int dx = -radius; dx <= radius; dx++) {
+                if (dx * dx + dz * dz <= radius * radius) {
+                    columns.add(new ColumnPos(column.face(), column.x() + dx, column.z() + dz));
+                }
+            }
+        }
+        return columns;
+    }
+
+    StoredTicket toStored() {
+        return StoredTicket.newBuilder()
+                .setColumn(column.chunk(0).toWire())
+                .setOwner(owner)
+                .setReason(reason)
+                .setRadius(radius)
+                .setExpiresAtMillis(expiresAt == null ? 0 : expiresAt.toEpochMilli())
+                .build();
+    }
+
+    /** Half of a surrogate pair would be stored as "?", and so make two owners one. */
+    private static boolean isText(String text, int maxLength) {
+        return text.length() <= maxLength
+                && text.codePoints()
+                        .noneMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.ViewDistance;
+import dev.loam.server.config.WorldConfig;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Keeps each player's view round them, at the size that they, the settings and the memory allow. */
+final class Views {
+    private final WorldContext context;
+    private final Chunks chunks;
+    private final View empty;
+
+    /** A view moves at most once a tick, so that teleporting without pause costs no more than flying. */
+    private final Set<Player> behind = new LinkedHashSet<>();
+
+    private long tick;
+    private int memoryCapChunks = Integer.MAX_VALUE;
+
+    Views(WorldContext context, Chunks chunks) {
+        this.context = context;
+        this.chunks = chunks;
+        empty = View.empty(chunks.heights());
+    }
+
+    static ViewDistance toWire(View.Radii radii) {
+        return ViewDistance.newBuilder()
+                .setLoadRadius(radii.load())
+                .setUnloadRadius(radii.unload())
+                .build();
+    }
+
+    int configuredRadius() {
+        return ChunkPos.chunksSpanning(context.config().loading().distance());
+    }
+
+    /** The largest load radius that anybody has now. */
+    int maxRadius() {
+        return Math.min(configuredRadius(), memoryCapChunks);
+    }
+
+    void capRadius(int radiusChunks) {
+        memoryCapChunks = radiusChunks;
+    }
+
+    View.Radii radiiFor(Player player) {
+        WorldConfig.Loading loading = context.config().loading();
+        int wanted = player.wantedViewDistance;
+        int distance = wanted <= 0 ? loading.distance() : Math.min(wanted, loading.distance());
+        int load = Math.min(ChunkPos.chunksSpanning(distance), memoryCapChunks);
+        return new View.Radii(load, load + ChunkPos.chunksSpanning(loading.unloadDistance()) - configuredRadius());
+    }
+
+    void open(Player player) {
+        moveView(player, empty);
+    }
+
+    /** Tells the player the size of their view, and then makes it so. */
+    void resize(Player player) {
+        player.radii = radiiFor(player);
+        context.outbox().send(player.client, ServerMessage.newBuilder().setViewDistance(toWire(player.radii)));
+        follow(player);
+    }
+
+    void follow(Player player) {
+        View view = player.view();
+        if (view.center().equals(player.position.block().chunk())
+                && view.radii().equals(player.radii)) {
+            return;
+        }
+        if (player.viewMovedInTick == tick) {
+            behind.add(player);
+        } else {
+            moveView(player, view);
+        }
+    }
+
+    void close(Player player) {
+        behind.remove(player);
+        chunks.scheduler().cancel(player.demand);
+        chunks.residency().move(player.demand.holding(), empty);
+    }
+
+    void tick() {
+        tick++;
+        List<Player> due = List.copyOf(behind);
+        behind.clear();
+        due.forEach(this::follow);
+    }
+
+    private void moveView(Player player, View from) {
+        Heading heading =
+                Heading.of(player.position.xFrom(player.viewMovedAt), player.position.zFrom(player.viewMovedAt));
+        View view = from.moveTo(player.position.block().chunk(), player.radii, heading);
+        Holding holding = chunks.residency().move(player.demand.holding(), view);
+        player.demand.follow(holding);
+        player.viewMovedAt = player.position;
+        player.viewMovedInTick = tick;
+        chunks.scheduler().request(player.demand);
+        Client client = player.client;
+        context.outbox().tell(client, () -> client.viewMoved(holding));
+    }
+}

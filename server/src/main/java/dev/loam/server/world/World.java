@@ -1,0 +1,107 @@
+package dev.loam.server.world;
+
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
+import dev.loam.server.config.WorldConfig;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * A running world, as seen from outside. One thread calls {@link #step}. Everything else is for any thread, and only
+ * leaves a task for the next step. A method that returns false has found the world too far behind to take it.
+ */
+public final class World {
+    public static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1) / Protocol.TICKS_PER_SECOND;
+
+    private final String name;
+    private final WorldContext context;
+    private final Engine engine;
+    private final WorldAdmin admin;
+    private long nextTickNanos;
+
+    public World(WorldConfig config, Ground ground, Surroundings surroundings, long nowNanos) {
+        name = config.name();
+        context = new WorldContext(config, surroundings, nowNanos);
+        engine = new Engine(context, ground);
+        admin = new WorldAdmin(engine);
+        nextTickNanos = nowNanos;
+    }
+
+    /**
+     * Does all that there is to do now, and returns when the next tick is due. After an exception the world must not
+     * be stepped again: what it had half done then never reaches a commit.
+     */
+    public long step(long nowNanos) {
+        context.advanceTo(nowNanos);
+        boolean tick = nowNanos - nextTickNanos >= 0;
+        if (tick) {
+            // Missed ticks are not made up, which would only add to the load that made them late.
+            nextTickNanos += ((nowNanos - nextTickNanos) / TICK_NANOS + 1) * TICK_NANOS;
+        }
+        engine.step(tick);
+        return nextTickNanos;
+    }
+
+    /** For the stepping thread: whether {@link #stop} has been called and everything has since been saved. */
+    public boolean hasStopped() {
+        return engine.hasStopped();
+    }
+
+    public void stop() {
+        context.post(engine::beginStopping);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public WorldStatus status() {
+        return engine.status();
+    }
+
+    public WorldAdmin admin() {
+        return admin;
+    }
+
+    /** The client hears either a Welcome or why not. */
+    public void join(Client client, Arrival arrival) {
+        context.post(() -> engine.logins.arrive(client, arrival));
+    }
+
+    public void leave(Client client) {
+        context.inbox().post(() -> engine.logins.leave(client));
+    }
+
+    /** A move waits for the tick: waking the world for each would cost more than all that it does with them. */
+    public boolean move(Client client, Position to, int correctionsSeen) {
+        return offer(client, 1, player -> engine.players.move(player, to, correctionsSeen));
+    }
+
+    public boolean teleport(Client client, Position to) {
+        return offerNow(client, 1, player -> engine.players.teleport(player, to));
+    }
+
+    public boolean setViewDistance(Client client, int distance) {
+        return offerNow(client, 1, player -> engine.players.setViewDistance(player, distance));
+    }
+
+    public boolean edit(Client client, long editId, BlockEdit edit) {
+        return offerNow(client, edit.size(), player -> engine.players.edit(player, editId, edit));
+    }
+
+    private boolean offerNow(Client client, int weight, Consumer<Player> action) {
+        boolean taken = offer(client, weight, action);
+        context.surroundings().wake().run();
+        return taken;
+    }
+
+    private boolean offer(Client client, int weight, Consumer<Player> action) {
+        Runnable task = () -> {
+            Player player = engine.players.of(client);
+            if (player != null) {
+                action.accept(player);
+            }
+        };
+        return context.inbox().offer(task, weight);
+    }
+}
