@@ -11,7 +11,6 @@ import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.storage.Read;
 import dev.loam.server.storage.format.StoredPlayer;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -30,7 +29,7 @@ final class Logins {
 
     // Both those in the world and those whose records are being read.
     private final Map<String, Client> clientsByName = new HashMap<>();
-    private final Map<Client, String> names = new IdentityHashMap<>();
+    private final Map<Client, String> names = new HashMap<>();
 
     private boolean closed;
 
