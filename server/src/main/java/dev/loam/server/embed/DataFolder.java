@@ -2,6 +2,7 @@ package dev.loam.server.embed;
 
 import dev.loam.server.storage.CorruptionException;
 import dev.loam.server.storage.Disk;
+import dev.loam.server.storage.FolderLock;
 import dev.loam.server.storage.Identity;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.WorldStore;
@@ -20,7 +21,7 @@ public final class DataFolder implements AutoCloseable {
     static final String NATIVE = "native";
 
     /** Holds a store that is being made or backed up. What a crash leaves there goes at the next start. */
-    static final String SCRATCH = "scratch";
+    static final String SCRATCH = "store.tmp";
 
     private final Path path;
     private final FolderLock lock;
@@ -58,7 +59,7 @@ public final class DataFolder implements AutoCloseable {
             if (Files.exists(path.resolve(IDENTITY))) {
                 Identity.read(path.resolve(IDENTITY));
             }
-            lock = FolderLock.take(Files.isDirectory(path) ? path : Files.createDirectories(path));
+            lock = FolderLock.take(Disk.createFolder(path));
             return new DataFolder(path, lock, storeMemoryBytes);
         } catch (IOException | StorageException | LinkageError e) {
             if (lock != null) {

@@ -58,6 +58,12 @@ public record OpenWorld(
         return new OpenWorld(pinned, blocks, generator, records, chunks);
     }
 
+    /** The world as it is stored, or as {@link #open} would create it. Changes nothing. */
+    public static StoredWorld preview(WorldStore store, String name, WorldConfig.Terrain wanted) throws StartException {
+        StoredWorld stored = read(new WorldRecords(store, name, InstantSource.system()), name);
+        return stored == null ? create(wanted) : stored;
+    }
+
     private static @Nullable StoredWorld read(WorldRecords records, String name) throws StartException {
         Read<StoredWorld> read = records.readWorld();
         if (read instanceof Read.Failed<StoredWorld> failed) {
@@ -70,7 +76,8 @@ public record OpenWorld(
         return read instanceof Read.Found<StoredWorld> found ? found.value() : null;
     }
 
-    private static StoredWorld create(WorldConfig.Terrain wanted) {
+    /** A new world's record, before its generator has added to it. */
+    public static StoredWorld create(WorldConfig.Terrain wanted) {
         return StoredWorld.newBuilder()
                 .setSeed(Objects.requireNonNullElseGet(wanted.seed(), () -> new SecureRandom().nextLong()))
                 .setGenerator(Objects.requireNonNullElse(wanted.generator(), DEFAULT_GENERATOR))

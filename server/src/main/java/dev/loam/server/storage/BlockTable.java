@@ -28,16 +28,20 @@ public final class BlockTable {
         if (known != null) {
             return known;
         }
-        if (name.isEmpty() || name.length() > MAX_NAME_LENGTH || !name.chars().allMatch(c -> c > ' ' && c <= '~')) {
-            throw new IllegalArgumentException(
-                    "a block's name is 1 to " + MAX_NAME_LENGTH + " printable ASCII characters, without spaces");
-        }
+        requireFit(name);
         if (names.size() == MAX_BLOCKS) {
             throw new IllegalArgumentException("a world has at most " + MAX_BLOCKS + " kinds of block");
         }
         ids.put(name, names.size());
         names.add(name);
         return names.size() - 1;
+    }
+
+    public static void requireFit(String name) {
+        if (name.isEmpty() || name.length() > MAX_NAME_LENGTH || !name.chars().allMatch(c -> c > ' ' && c <= '~')) {
+            throw new IllegalArgumentException(
+                    "a block's name is 1 to " + MAX_NAME_LENGTH + " printable ASCII characters, without spaces");
+        }
     }
 
     public OptionalInt idOf(String name) {

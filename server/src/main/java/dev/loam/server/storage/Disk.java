@@ -24,6 +24,11 @@ public final class Disk {
         }
     }
 
+    /** Unlike {@link Files#createDirectories} on Java 17, this accepts a link to a folder. */
+    public static Path createFolder(Path folder) throws IOException {
+        return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
+    }
+
     public static void deleteTree(Path root) throws IOException {
         if (Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
             try (Stream<Path> tree = Files.walk(root)) {
@@ -37,14 +42,18 @@ public final class Disk {
     /** Renames in one step, which survives a loss of power. */
     public static void rename(Path from, Path to) throws IOException {
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-        if (isPosix(to)) {
-            try (FileChannel folder = FileChannel.open(to.toAbsolutePath().resolveSibling("."))) {
-                folder.force(true);
+        syncFolder(to.toAbsolutePath().resolveSibling("."));
+    }
+
+    static void syncFolder(Path folder) throws IOException {
+        if (isPosix(folder)) {
+            try (FileChannel channel = FileChannel.open(folder)) {
+                channel.force(true);
             }
         }
     }
 
-    public static boolean isPosix(Path path) {
+    static boolean isPosix(Path path) {
         return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 

@@ -60,6 +60,41 @@ public final class Keys {
                 .array();
     }
 
+    /** The world that a key belongs to. */
+    public static String worldOf(byte[] key) {
+        return new String(key, 0, nameLength(key), UTF_8);
+    }
+
+    /** The inverse of {@link #chunk}. Throws {@link java.nio.BufferUnderflowException} if the key is too short. */
+    public static ChunkPos chunkOf(byte[] key) {
+        ByteBuffer in = afterWorld(key);
+        int face = in.get();
+        long x = in.getLong();
+        long z = in.getLong();
+        return new PagePos(face, x, in.getLong(), z).chunk(in.get());
+    }
+
+    /** The column and owner in a ticket's key. Throws as {@link #chunkOf} does. */
+    public static StoredTicket ticketOf(byte[] key) {
+        ByteBuffer in = afterWorld(key);
+        return StoredTicket.newBuilder()
+                .setColumn(new ChunkPos(in.get(), in.getLong(), 0, in.getLong()).toWire())
+                .setOwner(UTF_8.decode(in).toString())
+                .build();
+    }
+
+    private static ByteBuffer afterWorld(byte[] key) {
+        return ByteBuffer.wrap(key).position(Math.min(nameLength(key) + 1, key.length));
+    }
+
+    private static int nameLength(byte[] key) {
+        int length = 0;
+        while (length < key.length && key[length] != 0) {
+            length++;
+        }
+        return length;
+    }
+
     private ByteBuffer start(int moreBytes) {
         return ByteBuffer.allocate(prefix.length + moreBytes).put(prefix);
     }

@@ -2,6 +2,7 @@ package dev.loam.server.storage;
 
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.server.storage.format.JournalEntry;
@@ -66,7 +67,11 @@ public final class Recovery {
             ChunkPos chunk = chunks.get(i);
             List<Delta> deltas = journal.getOrDefault(chunk, List.of());
             if (results.get(i) instanceof ChunkSource.Loaded loaded) {
-                commit.save(apply(loaded.snapshot(), deltas));
+                try {
+                    commit.save(apply(loaded.snapshot(), deltas));
+                } catch (ProtocolException e) {
+                    keep(chunk, deltas);
+                }
             } else if (results.get(i) instanceof ChunkSource.Failed failed) {
                 throw new StorageException("cannot read " + chunk + " to recover its edits: " + failed.cause());
             } else {

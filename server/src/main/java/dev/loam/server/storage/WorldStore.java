@@ -1,6 +1,7 @@
 package dev.loam.server.storage;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Where records live, as ordered keys and bytes. Thread-safe. */
@@ -16,6 +17,15 @@ public interface WorldStore {
 
     /** Visits the keys that start with a prefix, in unsigned byte order. */
     void scan(Table table, byte[] prefix, Visitor visitor) throws StorageException;
+
+    /** Visits a whole table. A store that can find its own files damaged reports each such stretch and goes on. */
+    default void scanPastDamage(Table table, Visitor visitor, Consumer<Gap> gaps) throws StorageException {
+        scan(table, new byte[0], visitor);
+    }
+
+    /** What cannot be read, between two keys that can. Null stands for an end of the table. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Gap(byte @Nullable [] after, byte @Nullable [] before, String cause) {}
 
     /** Receives the records of a scan. */
     @FunctionalInterface

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Checkpoint;
 import org.rocksdb.RocksDBException;
@@ -113,6 +114,11 @@ public final class RocksStore implements WorldStore, AutoCloseable {
                 cursor.status();
             }
         });
+    }
+
+    @Override
+    public void scanPastDamage(Table table, Visitor visitor, Consumer<Gap> gaps) throws StorageException {
+        run(database -> new DamageScan(database, table).run(visitor, gaps));
     }
 
     /** Fills a new directory on the same disk with the store as of one moment, mostly by hard links. Writes go on. */
@@ -233,7 +239,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
         }
     }
 
-    private static StorageException translate(RocksDBException e) {
+    static StorageException translate(RocksDBException e) {
         Status status = e.getStatus();
         String message = String.valueOf(e.getMessage()).strip().replace('\n', ' ');
         if (status != null && status.getCode() == Status.Code.NotSupported) {

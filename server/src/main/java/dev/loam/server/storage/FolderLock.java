@@ -1,4 +1,4 @@
-package dev.loam.server.embed;
+package dev.loam.server.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,8 +9,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The sole use of a folder, until it is closed or the process ends. */
-final class FolderLock implements AutoCloseable {
+public final class FolderLock implements AutoCloseable {
     static final String FILE = "lock";
+
+    private static final String IN_USE = "it is in use by another Loam server or command";
 
     /** Closing any channel to a file drops all of a process's locks on it, so a held one is not even opened. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -23,16 +25,16 @@ final class FolderLock implements AutoCloseable {
         this.channel = channel;
     }
 
-    static FolderLock take(Path folder) throws IOException {
+    public static FolderLock take(Path folder) throws IOException {
         Path file = folder.toRealPath().resolve(FILE);
         if (!HELD.add(file)) {
-            throw new InUseException();
+            throw new IOException(IN_USE);
         }
         FileChannel channel = null;
         try {
             channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (channel.tryLock() == null) {
-                throw new InUseException();
+                throw new IOException(IN_USE);
             }
             return new FolderLock(file, channel);
         } catch (IOException e) {
@@ -55,14 +57,6 @@ final class FolderLock implements AutoCloseable {
             throw new UncheckedIOException(e);
         } finally {
             HELD.remove(file);
-        }
-    }
-
-    static final class InUseException extends IOException {
-        private static final long serialVersionUID = 1;
-
-        private InUseException() {
-            super("it is in use by another Loam server or command");
         }
     }
 }

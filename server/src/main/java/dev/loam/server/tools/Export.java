@@ -1,0 +1,121 @@
+package dev.loam.server.tools;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.admin.AtomicFiles;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.OpenWorld;
+import dev.loam.server.embed.StartException;
+import dev.loam.server.storage.ChunkSource;
+import dev.loam.server.storage.Disk;
+import dev.loam.server.storage.Progress;
+import dev.loam.server.storage.StorageException;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Writes a box of a world, stored or generated, as a terrain file, which appears only once it is whole. */
+public final class Export {
+    private static final int BATCH_CHUNKS = 16;
+
+    private Export() {}
+
+    /** Returns the number of chunks. */
+    public static long run(
+            Path dataDir, WorldConfig config, ChunkBox box, Path file, Path blocksFile, Progress progress)
+            throws IOException, StartException, StorageException {
+        requireTarget(file);
+        requireTarget(blocksFile);
+        if (file.toAbsolutePath().normalize().equals(blocksFile.toAbsolutePath().normalize())) {
+            throw new ToolException("the terrain and its blocks need a file each, but both are " + file);
+        }
+        Path draft = file.resolveSibling(file.getFileName() + ".tmp");
+        try (DataFolder folder = StoppedWorld.open(dataDir)) {
+            StoppedWorld.requireWithinHeight(
+                    OpenWorld.preview(folder.store(), config.name(), config.terrain()),
+                    "the box",
+                    box.low().y(),
+                    box.high().y());
+            OpenWorld world = OpenWorld.open(folder.store(), config.name(), config.terrain(), InstantSource.system());
+            try {
+                write(world.chunks(), box, draft, progress);
+                AtomicFiles.write(blocksFile, BlocksFile.format(world.blocks().names()));
+                Disk.rename(draft, file);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        }
+        return box.count();
+    }
+
+    /** A rename would replace a device or a pipe, not write to it. */
+    private static void requireTarget(Path file) throws ToolException {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new ToolException("cannot write " + file + ": it is not a plain file");
+        }
+        if (!Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
+            throw new ToolException("cannot write " + file + ": its directory does not exist");
+        }
+    }
+
+    private static void write(ChunkSource source, ChunkBox box, Path file, Progress progress)
+            throws IOException, StorageException {
+        progress.begin("Exporting chunks", box.count());
+        try (FileChannel channel = FileChannel.open(
+                file, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE)) {
+            TerrainWriter writer = new TerrainWriter(Channels.newOutputStream(channel));
+            try (Pipeline<TerrainWriter.Piece> pipeline = new Pipeline<>(piece -> {
+                writer.write(piece);
+                progress.advance(piece.records().size());
+            })) {
+                for (long from = 0; from < box.count(); from += BATCH_CHUNKS) {
+                    List<ChunkPos> chunks = LongStream.range(from, Math.min(from + BATCH_CHUNKS, box.count()))
+                            .mapToObj(box::chunk)
+                            .toList();
+                    pipeline.submit(() -> TerrainWriter.compress(records(source, chunks)));
+                }
+                pipeline.finish();
+            }
+            writer.finish();
+            channel.force(true);
+        }
+    }
+
+    private static List<byte[]> records(ChunkSource source, List<ChunkPos> chunks) throws ToolException {
+        List<ChunkSource.Result> results = source.load(chunks);
+        List<byte[]> records = new ArrayList<>(chunks.size());
+        char[] voxels = new char[ChunkPos.VOLUME];
+        for (int i = 0; i < chunks.size(); i++) {
+            decode(chunks.get(i), results.get(i), voxels);
+            records.add(TerrainRecord.format(chunks.get(i), voxels));
+        }
+        return records;
+    }
+
+    private static void decode(ChunkPos chunk, ChunkSource.Result result, char[] voxels) throws ToolException {
+        if (result instanceof ChunkSource.Failed failed) {
+            throw new ToolException("cannot read " + chunk + ": " + failed.cause());
+        }
+        if (result instanceof ChunkSource.Corrupt corrupt) {
+            throw damaged(chunk, corrupt.cause());
+        }
+        try {
+            VoxelCodec.decode(((ChunkSource.Loaded) result).snapshot().voxels(), voxels);
+        } catch (ProtocolException e) {
+            throw damaged(chunk, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static ToolException damaged(ChunkPos chunk, String cause) {
+        return new ToolException(chunk + " is damaged: " + cause + "; run `loam check`");
+    }
+}

@@ -1,0 +1,96 @@
+package dev.loam.server.tools;
+
+import dev.loam.protocol.Changes;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.v1.Delta;
+import dev.loam.server.storage.BlockTable;
+import dev.loam.server.storage.CorruptionException;
+import dev.loam.server.storage.Envelope;
+import dev.loam.server.storage.Keys;
+import dev.loam.server.storage.Read;
+import dev.loam.server.storage.Table;
+import dev.loam.server.storage.WorldRecords;
+import dev.loam.server.storage.WorldStore;
+import dev.loam.server.storage.format.JournalEntry;
+import dev.loam.server.storage.format.StoredBan;
+import dev.loam.server.storage.format.StoredChunk;
+import dev.loam.server.storage.format.StoredPlayer;
+import dev.loam.server.storage.format.StoredTicket;
+import dev.loam.server.storage.format.StoredWorld;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Decides whether a record is damaged, looking deeper than a load does. One thread. */
+final class Inspector {
+    private final WorldStore store;
+    private final Map<String, Read<StoredWorld>> worlds = new HashMap<>();
+    private final char[] voxels = new char[ChunkPos.VOLUME];
+
+    Inspector(WorldStore store) {
+        this.store = store;
+    }
+
+    /** What is wrong with a record, if anything. */
+    Optional<String> fault(Table table, byte[] key, byte[] value) {
+        try {
+            switch (table) {
+                case WORLD -> Envelope.open(key, value, StoredWorld.parser()).getBlocksList().forEach(BlockTable::requireFit);
+                case CHUNK -> verify(key, Envelope.open(key, value, StoredChunk.parser()));
+                case JOURNAL -> verify(key, Envelope.open(key, value, JournalEntry.parser()));
+                case TICKET -> verify(key, Envelope.open(key, value, StoredTicket.parser()));
+                case PLAYER -> Envelope.open(key, value, StoredPlayer.parser());
+                case BAN -> Envelope.open(key, value, StoredBan.parser());
+                case QUARANTINE -> {}
+            }
+            return Optional.empty();
+        } catch (CorruptionException | ProtocolException | IllegalArgumentException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void verify(byte[] key, StoredChunk chunk) throws CorruptionException {
+        requireKey(key, new Keys(Keys.worldOf(key)).chunk(ChunkPos.from(chunk.getAt())));
+        VoxelCodec.decode(chunk.getVoxels(), voxels);
+        requireKnownBlocks(key);
+    }
+
+    private void verify(byte[] key, JournalEntry entry) throws CorruptionException {
+        Arrays.fill(voxels, (char) 0);
+        for (Delta delta : entry.getDeltasList()) {
+            ChunkPos.from(delta.getChunk());
+            Changes.apply(delta, voxels);
+            requireKnownBlocks(key);
+        }
+    }
+
+    private static void verify(byte[] key, StoredTicket ticket) throws CorruptionException {
+        requireKey(key, new Keys(Keys.worldOf(key)).ticket(ticket));
+    }
+
+    private static void requireKey(byte[] key, byte[] expected) throws CorruptionException {
+        if (!Arrays.equals(key, expected)) {
+            throw new CorruptionException("it belongs under another key");
+        }
+    }
+
+    /** A world whose own record is damaged is reported once, and not for each of its chunks. */
+    private void requireKnownBlocks(byte[] key) throws CorruptionException {
+        Read<StoredWorld> world = worlds.computeIfAbsent(
+                Keys.worldOf(key), name -> new WorldRecords(store, name, InstantSource.system()).readWorld());
+        if (world instanceof Read.Absent) {
+            throw new CorruptionException("its world has no record");
+        }
+        int highest = 0;
+        for (char block : voxels) {
+            highest = Math.max(highest, block);
+        }
+        if (world instanceof Read.Found<StoredWorld> found && highest >= found.value().getBlocksCount()) {
+            throw new CorruptionException("it holds block id " + highest + ", which the world does not have");
+        }
+    }
+}

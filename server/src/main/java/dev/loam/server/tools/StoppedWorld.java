@@ -1,0 +1,37 @@
+package dev.loam.server.tools;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.StartException;
+import dev.loam.server.storage.format.StoredWorld;
+import java.nio.file.Path;
+
+/** What the tools share in opening a world. */
+public final class StoppedWorld {
+    private static final long STORE_MEMORY_BYTES = 64 << 20;
+
+    private StoppedWorld() {}
+
+    /** For a job that makes no sense on a new world, so that a mistyped path is not taken for one. */
+    public static DataFolder openExisting(Path dataDir) throws StartException {
+        if (!DataFolder.exists(dataDir)) {
+            throw StartException.failed("there is no world in " + dataDir.toAbsolutePath().normalize(), null);
+        }
+        return open(dataDir);
+    }
+
+    static DataFolder open(Path dataDir) throws StartException {
+        return DataFolder.open(dataDir, STORE_MEMORY_BYTES);
+    }
+
+    static void requireWithinHeight(StoredWorld world, String what, long lowestChunkY, long highestChunkY)
+            throws ToolException {
+        long low = lowestChunkY * ChunkPos.SIZE;
+        long high = (highestChunkY + 1) * ChunkPos.SIZE - 1;
+        if (low < world.getMinY() || high > world.getMaxY()) {
+            throw new ToolException(("%s spans y = %d to %d, but the world's height is %d to %d;"
+                            + " world.min_y and world.max_y set a new world's")
+                    .formatted(what, low, high, world.getMinY(), world.getMaxY()));
+        }
+    }
+}
