@@ -105,7 +105,8 @@ public final class Backups implements AutoCloseable {
                 runAfter(RETRY_DELAY, directory, config);
             }
         };
-        thread.schedule(backup, Collections.min(List.of(delay, config.interval())).toMillis(), TimeUnit.MILLISECONDS);
+        thread.schedule(
+                backup, Collections.min(List.of(delay, config.interval())).toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private BackupWriter.Taken run(Path directory, int keep, Progress progress) throws StorageException {
@@ -118,8 +119,8 @@ public final class Backups implements AutoCloseable {
             return taken;
         } catch (IOException | StorageException | RuntimeException e) {
             failures.incrementAndGet();
-            String message = "cannot back up to " + target + ": "
-                    + (thread.isShutdown() ? "Loam is stopping" : Disk.explain(e));
+            String message =
+                    "cannot back up to " + target + ": " + (thread.isShutdown() ? "Loam is stopping" : Disk.explain(e));
             LOG.error("A backup failed: {}", message);
             throw new StorageException(message, e);
         }
@@ -127,7 +128,9 @@ public final class Backups implements AutoCloseable {
 
     private BackupWriter.Taken write(Path target, Instant now, int keep, Progress progress)
             throws IOException, StorageException {
-        if (Stream.of(DataFolder.STORE, DataFolder.SCRATCH).map(folder.path()::resolve).anyMatch(target::startsWith)) {
+        if (Stream.of(DataFolder.STORE, DataFolder.SCRATCH)
+                .map(folder.path()::resolve)
+                .anyMatch(target::startsWith)) {
             throw new IOException("it is inside the store");
         }
         Path checkpoint = folder.path().resolve(DataFolder.SCRATCH).resolve("checkpoint");

@@ -73,14 +73,17 @@ public final class BackupDirectory {
         return new Entry(
                 number,
                 Instant.ofEpochMilli(backup.getTakenAtMillis()).toString(),
-                backup.getFilesList().stream().mapToLong(StoredBackup.File::getSize).sum());
+                backup.getFilesList().stream()
+                        .mapToLong(StoredBackup.File::getSize)
+                        .sum());
     }
 
     /** Copies a backup's files into a folder, and throws if one is not as it was when it was taken. */
     public void extract(long number, Path target, Progress progress) throws IOException {
         progress.begin("Restoring bytes", entry(number).bytes());
         for (StoredBackup.File file : manifest(number).getFilesList()) {
-            if (!transfer(copyOf(file), target.resolve(file.getName()), file, progress).equals(file)) {
+            if (!transfer(copyOf(file), target.resolve(file.getName()), file, progress)
+                    .equals(file)) {
                 throw new IOException(copyOf(file) + " is damaged: its size or checksum is wrong");
             }
         }
@@ -92,7 +95,8 @@ public final class BackupDirectory {
         try {
             StoredBackup backup = Envelope.open(NO_KEY, Files.readAllBytes(file), StoredBackup.parser());
             if (!backup.getFilesList().stream()
-                    .allMatch(each -> each.getName().matches(PLAIN_NAME) && each.getCopy().matches(PLAIN_NAME))) {
+                    .allMatch(each ->
+                            each.getName().matches(PLAIN_NAME) && each.getCopy().matches(PLAIN_NAME))) {
                 throw new CorruptionException("it names a file outside the backup");
             }
             return backup;
@@ -131,7 +135,10 @@ public final class BackupDirectory {
             if (out != null) {
                 out.force(true);
             }
-            return entry.toBuilder().setSize(in.position()).setCrc32C((int) crc.getValue()).build();
+            return entry.toBuilder()
+                    .setSize(in.position())
+                    .setCrc32C((int) crc.getValue())
+                    .build();
         }
     }
 }

@@ -23,7 +23,8 @@ public final class BackupWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BackupWriter.class);
 
     /** What an empty volume holds, and what a crash during the first backup may have left. */
-    private static final Set<String> HARMLESS = Set.of("lost+found", FolderLock.FILE, BackupDirectory.IDENTITY + ".tmp");
+    private static final Set<String> HARMLESS =
+            Set.of("lost+found", FolderLock.FILE, BackupDirectory.IDENTITY + ".tmp");
 
     /** A new backup, and how much of it the directory did not have yet. */
     public record Taken(String directory, long number, long bytes, long copiedBytes) {}
@@ -42,7 +43,8 @@ public final class BackupWriter implements AutoCloseable {
     public static BackupWriter open(Path root, Identity owner) throws IOException {
         Path identity = Disk.createFolder(root).resolve(BackupDirectory.IDENTITY);
         if (!Files.exists(identity)
-                && !Disk.list(root).stream().allMatch(file -> HARMLESS.contains(file.getFileName().toString()))) {
+                && !Disk.list(root).stream()
+                        .allMatch(file -> HARMLESS.contains(file.getFileName().toString()))) {
             throw new IOException("it holds other files; use a new or empty directory");
         }
         FolderLock lock = FolderLock.take(root);
@@ -120,13 +122,17 @@ public final class BackupWriter implements AutoCloseable {
         String prefix = name.endsWith(".sst")
                 ? Files.getLastModifiedTime(file).to(TimeUnit.NANOSECONDS) + "-" + Files.size(file)
                 : Long.toString(number);
-        return StoredBackup.File.newBuilder().setName(name).setCopy(prefix + "-" + name).build();
+        return StoredBackup.File.newBuilder()
+                .setName(name)
+                .setCopy(prefix + "-" + name)
+                .build();
     }
 
     /** Otherwise one rotten copy would spoil every backup from then on. */
     private boolean isIntact(StoredBackup.File file) throws IOException {
         Path copy = directory.copyOf(file);
-        if (Files.exists(copy) && BackupDirectory.transfer(copy, null, file, new Progress()).equals(file)) {
+        if (Files.exists(copy)
+                && BackupDirectory.transfer(copy, null, file, new Progress()).equals(file)) {
             return true;
         }
         LOG.warn("{} was missing or damaged, and is copied again", copy);

@@ -39,7 +39,9 @@ public final class Check {
             store.scanPastDamage(
                     table,
                     (key, value) -> {
-                        inspector.fault(table, key, value).ifPresent(fault -> check.add(table, RecordName.of(table, key), fault));
+                        inspector
+                                .fault(table, key, value)
+                                .ifPresent(fault -> check.add(table, RecordName.of(table, key), fault));
                         records.merge(label(table), 1L, Long::sum);
                         progress.advance(1);
                     },

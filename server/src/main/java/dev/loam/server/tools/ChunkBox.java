@@ -16,7 +16,8 @@ public record ChunkBox(ChunkPos low, ChunkPos high) {
                 || Math.max(high.x(), Math.max(high.y(), high.z())) > Integer.MAX_VALUE) {
             throw new IllegalArgumentException("a terrain file's chunk coordinates must fit in 32 bits");
         }
-        if ((high.x() - low.x() + 1.0) * (high.y() - low.y() + 1.0) * (high.z() - low.z() + 1.0) > (double) MAX_CHUNKS) {
+        if ((high.x() - low.x() + 1.0) * (high.y() - low.y() + 1.0) * (high.z() - low.z() + 1.0)
+                > (double) MAX_CHUNKS) {
             throw new IllegalArgumentException("a terrain file holds at most " + MAX_CHUNKS + " chunks");
         }
     }

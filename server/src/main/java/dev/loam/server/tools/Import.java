@@ -87,7 +87,11 @@ public final class Import {
             throw new ToolException(blocksFile + " has too many new names: " + e.getMessage());
         }
         List<String> all = world.blocks().names();
-        world.records().writeWorld(world.pinned().toBuilder().clearBlocks().addAllBlocks(all).build());
+        world.records()
+                .writeWorld(world.pinned().toBuilder()
+                        .clearBlocks()
+                        .addAllBlocks(all)
+                        .build());
         return all.size() - world.pinned().getBlocksCount();
     }
 
@@ -126,8 +130,7 @@ public final class Import {
         }
     }
 
-    private <T> List<T> convertAll(List<byte[]> records, BiFunction<ChunkPos, char[], T> convert)
-            throws ToolException {
+    private <T> List<T> convertAll(List<byte[]> records, BiFunction<ChunkPos, char[], T> convert) throws ToolException {
         char[] voxels = new char[ChunkPos.VOLUME];
         List<T> results = new ArrayList<>(records.size());
         for (byte[] record : records) {

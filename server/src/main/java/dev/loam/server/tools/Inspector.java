@@ -39,7 +39,10 @@ final class Inspector {
     Optional<String> fault(Table table, byte[] key, byte[] value) {
         try {
             switch (table) {
-                case WORLD -> Envelope.open(key, value, StoredWorld.parser()).getBlocksList().forEach(BlockTable::requireFit);
+                case WORLD ->
+                    Envelope.open(key, value, StoredWorld.parser())
+                            .getBlocksList()
+                            .forEach(BlockTable::requireFit);
                 case CHUNK -> verify(key, Envelope.open(key, value, StoredChunk.parser()));
                 case JOURNAL -> verify(key, Envelope.open(key, value, JournalEntry.parser()));
                 case TICKET -> verify(key, Envelope.open(key, value, StoredTicket.parser()));
@@ -89,7 +92,8 @@ final class Inspector {
         for (char block : voxels) {
             highest = Math.max(highest, block);
         }
-        if (world instanceof Read.Found<StoredWorld> found && highest >= found.value().getBlocksCount()) {
+        if (world instanceof Read.Found<StoredWorld> found
+                && highest >= found.value().getBlocksCount()) {
             throw new CorruptionException("it holds block id " + highest + ", which the world does not have");
         }
     }

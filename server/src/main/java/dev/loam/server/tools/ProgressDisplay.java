@@ -38,6 +38,7 @@ public final class ProgressDisplay implements AutoCloseable {
     }
 
     /** Draws on standard error, and only if a person is watching. */
+    @SuppressWarnings("SystemConsoleNull") // True of Java 22 to 24 only, where a pipe gets a bar too.
     public static ProgressDisplay onTerminal() {
         return new ProgressDisplay(System.err, System.console() != null);
     }
@@ -47,7 +48,7 @@ public final class ProgressDisplay implements AutoCloseable {
         return progress;
     }
 
-    synchronized void refresh() {
+    private synchronized void refresh() {
         Progress.State state = progress.state();
         if (closed || state.task().isEmpty()) {
             return;

@@ -23,7 +23,8 @@ record RecordName(String name, String remedy) {
                 case PLAYER -> player(word(new String(key, UTF_8)));
                 case BAN ->
                     new RecordName(
-                            "ban of " + word(new String(key, UTF_8)), "it still bans; ban the name again, or lift the ban");
+                            "ban of " + word(new String(key, UTF_8)),
+                            "it still bans; ban the name again, or lift the ban");
                 case JOURNAL -> raw(table, key, "the next start moves it to quarantine, and its edits are lost");
                 case QUARANTINE -> raw(table, key, RESTORE);
             };
@@ -62,6 +63,8 @@ record RecordName(String name, String remedy) {
 
     /** Users' text as one word that is safe to print, and to paste into a shell. */
     private static String word(String text) {
-        return text.matches("[\\w.:-]+") ? text : "'" + text.replaceAll("\\p{C}", "?").replace("'", "'\\''") + "'";
+        return text.matches("[\\w.:-]+")
+                ? text
+                : "'" + text.replaceAll("\\p{C}", "?").replace("'", "'\\''") + "'";
     }
 }

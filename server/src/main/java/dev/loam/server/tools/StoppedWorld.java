@@ -15,7 +15,8 @@ public final class StoppedWorld {
     /** For a job that makes no sense on a new world, so that a mistyped path is not taken for one. */
     public static DataFolder openExisting(Path dataDir) throws StartException {
         if (!DataFolder.exists(dataDir)) {
-            throw StartException.failed("there is no world in " + dataDir.toAbsolutePath().normalize(), null);
+            throw StartException.failed(
+                    "there is no world in " + dataDir.toAbsolutePath().normalize(), null);
         }
         return open(dataDir);
     }

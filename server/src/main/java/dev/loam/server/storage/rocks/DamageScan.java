@@ -55,27 +55,38 @@ final class DamageScan {
     private byte @Nullable [] firstReadableAfter(byte[] key) {
         BigInteger bad = new BigInteger(1, Arrays.copyOf(key, PROBE_BYTES));
         BigInteger good = bad.add(BigInteger.ONE).min(LAST);
-        for (int bit = 0; !good.equals(LAST) && !canSeek(good); bit++) {
+        for (int bit = 0; !good.equals(LAST) && !canSeek(toKey(good)); bit++) {
             bad = good;
             good = bad.add(BigInteger.ONE.shiftLeft(bit)).min(LAST);
         }
         while (good.subtract(bad).compareTo(BigInteger.ONE) > 0) {
             BigInteger middle = bad.add(good).shiftRight(1);
-            if (canSeek(middle)) {
+            if (canSeek(toKey(middle))) {
                 good = middle;
             } else {
                 bad = middle;
             }
         }
+        // Keys that differ only in trailing zeros are one number, and the damage may end among them.
+        for (int length = toKey(bad).length; length <= PROBE_BYTES; length++) {
+            byte[] padded = Arrays.copyOf(toKey(bad), length);
+            if (Arrays.compareUnsigned(padded, key) > 0 && canSeek(padded)) {
+                return keyAt(padded);
+            }
+        }
+        return good.equals(LAST) ? null : keyAt(toKey(good));
+    }
+
+    private byte @Nullable [] keyAt(byte[] probe) {
         try (RocksIterator cursor = newCursor()) {
-            cursor.seek(toKey(good));
-            return !good.equals(LAST) && cursor.isValid() ? cursor.key() : null;
+            cursor.seek(probe);
+            return cursor.isValid() ? cursor.key() : null;
         }
     }
 
-    private boolean canSeek(BigInteger probe) {
+    private boolean canSeek(byte[] probe) {
         try (RocksIterator cursor = newCursor()) {
-            cursor.seek(toKey(probe));
+            cursor.seek(probe);
             cursor.status();
             return true;
         } catch (RocksDBException e) {
