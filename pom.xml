@@ -22,6 +22,7 @@
     <launcher>false</launcher>
     <protobuf.version>4.36.2</protobuf.version>
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
+    <excludedGroups>system</excludedGroups>
     <test.jvm.args>-Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm.args>
   </properties>
 
@@ -186,6 +187,14 @@
   </build>
 
   <profiles>
+    <!-- Only the tests that need root, a browser, containers or outside programs. -->
+    <profile>
+      <id>system</id>
+      <properties>
+        <groups>system</groups>
+        <excludedGroups>none</excludedGroups>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as the launchers do: they build in order to run, not to check. -->
     <profile>
       <id>checks</id>
