@@ -8,6 +8,7 @@ import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.v1.Chunk;
 import dev.loam.protocol.v1.ChunkSet;
 import dev.loam.protocol.v1.ClientMessage;
 import dev.loam.protocol.v1.Credit;
@@ -16,7 +17,6 @@ import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.UniformChunks;
-import dev.loam.protocol.v1.Voxels;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
@@ -119,7 +119,7 @@ final class Inbox extends FrameDecoder {
             return false;
         }
         if (tag == CHUNK_TAG) {
-            onChunk(player, header.chunk(), header.revision(), Voxels.getDefaultInstance());
+            onChunk(player, header.chunk(), header.revision(), Chunk.getDefaultInstance());
         } else if (header.payloadBytes() % Integer.BYTES == 0) {
             int changes = header.payloadBytes() / Integer.BYTES;
             onDelta(player, header.chunk(), header.revision(), changes, Delta.getDefaultInstance());
@@ -133,8 +133,8 @@ final class Inbox extends FrameDecoder {
         switch (message.getKindCase()) {
             case WELCOME -> throw new ProtocolException("a second Welcome came");
             case CHUNK -> {
-                var chunk = message.getChunk();
-                onChunk(player, ChunkPos.from(chunk.getAt()), chunk.getRevision(), chunk.getVoxels());
+                Chunk chunk = message.getChunk();
+                onChunk(player, ChunkPos.from(chunk.getAt()), chunk.getRevision(), chunk);
             }
             case UNIFORM_CHUNKS -> onUniform(player, message.getUniformChunks());
             case UNAVAILABLE -> onUnavailable(player, message.getUnavailable());
@@ -175,10 +175,10 @@ final class Inbox extends FrameDecoder {
         }
     }
 
-    private void onChunk(Session player, ChunkPos at, long revision, Voxels voxels) {
+    private void onChunk(Session player, ChunkPos at, long revision, Chunk chunk) {
         terrainSinceMark = true;
-        player.world.put(at, revision, voxels);
-        listener.onChunk(at, revision);
+        player.world.put(at, revision, chunk);
+        listener.onChunk(at, revision + chunk.getChangesCount());
     }
 
     private void onUniform(Session player, UniformChunks uniform) {

@@ -5,6 +5,7 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.v1.Chunk;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.Voxels;
 import dev.loam.protocol.v1.WorldInfo;
@@ -137,14 +138,19 @@ public final class LocalWorld {
         return missing;
     }
 
-    synchronized void put(ChunkPos at, long revision, Voxels voxels) {
+    synchronized void put(ChunkPos at, long revision, Chunk chunk) {
         if (revision < 0) {
             throw new ProtocolException(at + " has a revision above 2^63");
         }
         if (store != null) {
-            store.put(at, voxels);
+            store.put(at, chunk.getVoxels());
         }
         hold(at.page(), 1L << at.slot()).setRevision(at.slot(), revision);
+        if (chunk.getChangesCount() > 0) {
+            Delta since =
+                    Delta.newBuilder().addAllChanges(chunk.getChangesList()).build();
+            apply(at, revision, since.getChangesCount(), since);
+        }
     }
 
     synchronized void putUniform(PagePos at, long slots, int block) {

@@ -2,9 +2,7 @@ package dev.loam.server.world;
 
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
-import dev.loam.protocol.Frames;
 import dev.loam.protocol.v1.Delta;
-import dev.loam.protocol.v1.ServerMessage;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
@@ -27,8 +25,7 @@ final class DirtyChunk {
     private long savedRevision;
 
     /** One durable delta, and the journal entry that has it. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared or written to.
-    record Journaled(long sequence, long revisionAfter, byte[] frame) {}
+    record Journaled(long sequence, Delta delta) {}
 
     DirtyChunk(ChunkPos pos, Page page, PublishedChunk.Encoded clean) {
         this.pos = pos;
@@ -72,19 +69,17 @@ final class DirtyChunk {
         return committing;
     }
 
-    /** Publishes the sealed delta, now durable, and returns its frame. */
-    byte[] committed(long sequence, Delta delta) {
-        byte[] frame = Frames.of(ServerMessage.newBuilder().setDelta(delta).build());
+    /** Publishes the sealed delta, now durable. */
+    void committed(Journaled entry) {
         committing = null;
-        journaled.add(new Journaled(sequence, Changes.revisionAfter(delta), frame));
-        rebase(published, Changes.revisionAfter(delta));
-        return frame;
+        journaled.add(entry);
+        rebase(published, Changes.revisionAfter(entry.delta));
     }
 
     /** The journaled deltas that a snapshot at this revision contains. */
     List<Journaled> journaledUpTo(long snapshotRevision) {
         int count = 0;
-        while (count < journaled.size() && journaled.get(count).revisionAfter <= snapshotRevision) {
+        while (count < journaled.size() && journaled.get(count).delta.getFromRevision() < snapshotRevision) {
             count++;
         }
         return journaled.subList(0, count);
@@ -97,14 +92,13 @@ final class DirtyChunk {
         rebase(snapshot, published.revision());
     }
 
-    /** How much of what is published is deltas. */
-    int tailBytes() {
-        return published.memoryBytes() - published.frame().length;
+    long changesInTail() {
+        return published.revision() - savedRevision;
     }
 
     private void rebase(PublishedChunk.Encoded base, long latestRevision) {
-        List<byte[]> frames = new ArrayList<>(journaled.size());
-        journaled.forEach(delta -> frames.add(delta.frame));
-        published = base.withDeltas(frames, latestRevision);
+        List<Delta> tail = new ArrayList<>(journaled.size());
+        journaled.forEach(entry -> tail.add(entry.delta));
+        published = base.withTail(tail, latestRevision);
     }
 }

@@ -25,7 +25,7 @@ final class DirtyChunks {
     private static final long MAX_JOURNAL_BYTES = 32 << 20;
 
     /** A tail this long costs each joiner more than encoding the chunk anew would. */
-    private static final int LONG_TAIL_BYTES = 16 << 10;
+    private static final int LONG_TAIL_CHANGES = 4096;
 
     private static final int MAX_SNAPSHOTS_IN_FLIGHT = 2048;
     private static final int SNAPSHOTS_PER_JOB = 32;
@@ -77,9 +77,9 @@ final class DirtyChunks {
     }
 
     /** Notes that a delta to the chunk is now in a journal entry. */
-    void journaled(DirtyChunk chunk, long sequence, int bytes) {
-        unsavedDeltasByEntry.addTo(sequence, 1);
-        journalBytes += bytes;
+    void journaled(DirtyChunk chunk, DirtyChunk.Journaled entry) {
+        unsavedDeltasByEntry.addTo(entry.sequence(), 1);
+        journalBytes += PublishedChunk.Encoded.memoryBytes(entry.delta());
         schedule(chunk);
     }
 
@@ -111,7 +111,7 @@ final class DirtyChunks {
         if (saving.contains(chunk)) {
             return;
         }
-        if (chunk.tailBytes() > LONG_TAIL_BYTES) {
+        if (chunk.changesInTail() > LONG_TAIL_CHANGES) {
             dueNanos.putAndMoveToFirst(chunk, context.nowNanos());
         } else {
             dueNanos.putIfAbsent(
@@ -137,11 +137,11 @@ final class DirtyChunks {
 
     private void save(Encoding encoding) {
         commits.open().save(encoding.snapshot);
-        for (DirtyChunk.Journaled delta : encoding.chunk.journaledUpTo(encoding.snapshot.revision())) {
-            journalBytes -= delta.frame().length;
-            if (unsavedDeltasByEntry.addTo(delta.sequence(), -1) == 1) {
-                unsavedDeltasByEntry.remove(delta.sequence());
-                commits.open().retire(delta.sequence());
+        for (DirtyChunk.Journaled entry : encoding.chunk.journaledUpTo(encoding.snapshot.revision())) {
+            journalBytes -= PublishedChunk.Encoded.memoryBytes(entry.delta());
+            if (unsavedDeltasByEntry.addTo(entry.sequence(), -1) == 1) {
+                unsavedDeltasByEntry.remove(entry.sequence());
+                commits.open().retire(entry.sequence());
             }
         }
         commits.whenDurable(() -> saved(encoding.chunk, encoding.base));
@@ -157,7 +157,7 @@ final class DirtyChunks {
         if (chunk.changesSinceSave() == 0) {
             chunks.remove(chunk.pos);
             residency.release(chunk.page, slot);
-        } else if (!chunk.published().deltaFrames().isEmpty()) {
+        } else if (chunk.changesInTail() > 0) {
             schedule(chunk);
         }
     }

@@ -1,7 +1,9 @@
 package dev.loam.server.world;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Frames;
 import dev.loam.protocol.v1.Delta;
+import dev.loam.protocol.v1.ServerMessage;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,12 +71,15 @@ final class Journal {
             DirtyChunk chunk = chunks.get(i);
             Page page = chunk.page;
             int slot = chunk.pos.slot();
-            byte[] frame = chunk.committed(sequence, deltas.get(i));
+            Delta delta = deltas.get(i);
+            byte[] frame = Frames.of(ServerMessage.newBuilder().setDelta(delta).build());
+            DirtyChunk.Journaled entry = new DirtyChunk.Journaled(sequence, delta);
+            chunk.committed(entry);
             residency.republish(page, slot, chunk.published());
-            dirtyChunks.journaled(chunk, sequence, frame.length);
+            dirtyChunks.journaled(chunk, entry);
             context.outbox().tellAll(audience -> audience.chunkChanged(page, slot, frame));
-            uncommittedChanges -= deltas.get(i).getChangesCount();
-            context.metrics().blockChanges.increment(deltas.get(i).getChangesCount());
+            uncommittedChanges -= delta.getChangesCount();
+            context.metrics().blockChanges.increment(delta.getChangesCount());
         }
         oldestChangeNanos = openedAtNanos;
     }

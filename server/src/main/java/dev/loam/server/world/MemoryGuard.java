@@ -85,7 +85,7 @@ final class MemoryGuard {
     private boolean fits(int largerRadius, int radius) {
         double growth = Math.pow((double) largerRadius / radius, 3) - 1;
         double viewBytes = players.all().size() * 4.2 * Math.pow(radius, 3) * Tickets.BYTES_PER_CHUNK;
-        return neededBytes() + growth * Math.min(neededBytes(), viewBytes) < GROW_TO * budgetBytes;
+        return neededBytes() + growth * Math.min((double) neededBytes(), viewBytes) < GROW_TO * budgetBytes;
     }
 
     private void resize(int radiusChunks) {

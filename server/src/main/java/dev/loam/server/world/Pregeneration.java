@@ -41,7 +41,12 @@ final class Pregeneration {
             int slot = Long.numberOfTrailingZeros(rest);
             if (page.chunk(slot) instanceof PublishedChunk.Encoded chunk
                     && engine.chunks.dirty().get(page.pos().chunk(slot)) == null) {
-                engine.commits.open().save(new Snapshot(page.pos().chunk(slot), chunk.revision(), chunk.base()));
+                engine.commits
+                        .open()
+                        .save(new Snapshot(
+                                page.pos().chunk(slot),
+                                chunk.revision(),
+                                chunk.base().getVoxels()));
                 page.stored |= 1L << slot;
                 saved++;
             }

@@ -5,8 +5,8 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Chunk;
+import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.ServerMessage;
-import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.Snapshot;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -43,12 +43,13 @@ public sealed interface PublishedChunk {
     record Unavailable() implements PublishedChunk {}
 
     /**
-     * The chunk at some revision and the deltas since, each as the very bytes that a socket gets. So a chunk is
-     * encoded once however many are sent it, and a busy one is not encoded anew for each.
+     * The chunk at some revision, as the very bytes that a socket gets, and the short tail of deltas since. So a chunk
+     * is encoded once however many are sent it, and a busy one is not encoded anew for each.
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or written to, and shared on purpose.
-    record Encoded(byte[] frame, List<byte[]> deltaFrames, long revision, int memoryBytes) implements PublishedChunk {
-        private static final int OBJECT_BYTES = 52;
+    record Encoded(byte[] baseFrame, List<Delta> tail, long revision, int memoryBytes) implements PublishedChunk {
+        private static final int OVERHEAD_BYTES = SLOT_BYTES + 52;
+        private static final int DELTA_OVERHEAD_BYTES = 200;
 
         static Encoded of(Snapshot snapshot) {
             Chunk chunk = Chunk.newBuilder()
@@ -57,35 +58,47 @@ public sealed interface PublishedChunk {
                     .setVoxels(snapshot.voxels())
                     .build();
             byte[] frame = Frames.of(ServerMessage.newBuilder().setChunk(chunk).build());
-            return new Encoded(frame, List.of(), snapshot.revision(), SLOT_BYTES + OBJECT_BYTES + frame.length);
+            return new Encoded(frame, List.of(), snapshot.revision(), OVERHEAD_BYTES + frame.length);
+        }
+
+        static int memoryBytes(Delta delta) {
+            return DELTA_OVERHEAD_BYTES + delta.getChangesCount() * Integer.BYTES;
         }
 
         /** The same base with another tail. */
-        Encoded withDeltas(List<byte[]> frames, long revisionAfter) {
-            int bytes = SLOT_BYTES + OBJECT_BYTES + frame.length;
-            for (byte[] delta : frames) {
-                bytes += OBJECT_BYTES + delta.length;
+        Encoded withTail(List<Delta> deltas, long revisionAfter) {
+            int bytes = OVERHEAD_BYTES + baseFrame.length;
+            for (Delta delta : deltas) {
+                bytes += memoryBytes(delta);
             }
-            return new Encoded(frame, frames, revisionAfter, bytes);
+            return new Encoded(baseFrame, deltas, revisionAfter, bytes);
         }
 
-        /** The voxels before the deltas. */
-        Voxels base() {
-            return parse(frame).getChunk().getVoxels();
+        /** Base and tail go in one message, so that no client shows the base's older blocks in between. */
+        public byte[] frame() {
+            if (tail.isEmpty()) {
+                return baseFrame;
+            }
+            Chunk.Builder chunk = base().toBuilder();
+            for (Delta delta : tail) {
+                for (int i = 0; i < delta.getChangesCount(); i++) {
+                    chunk.addChanges(delta.getChanges(i));
+                }
+            }
+            return Frames.of(ServerMessage.newBuilder().setChunk(chunk).build());
         }
 
-        /** The voxels after the deltas. Too slow to do in bulk on the world's thread. */
+        /** The voxels at the latest revision. Too slow to do in bulk on the world's thread. */
         public char[] expand() {
-            char[] voxels = VoxelCodec.decode(base());
-            for (byte[] delta : deltaFrames) {
-                Changes.apply(parse(delta).getDelta(), voxels);
-            }
+            char[] voxels = VoxelCodec.decode(base().getVoxels());
+            tail.forEach(delta -> Changes.apply(delta, voxels));
             return voxels;
         }
 
-        private static ServerMessage parse(byte[] frame) {
+        Chunk base() {
             try {
-                return ServerMessage.parseDelimitedFrom(new ByteArrayInputStream(frame));
+                return ServerMessage.parseDelimitedFrom(new ByteArrayInputStream(baseFrame))
+                        .getChunk();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
