@@ -1,17 +1,17 @@
 package dev.loam.protocol;
 
-import static dev.loam.protocol.ChunkPos.AREA;
-import static dev.loam.protocol.ChunkPos.SIZE;
 import static dev.loam.protocol.ChunkPos.VOLUME;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.google.protobuf.ByteString;
 import dev.loam.protocol.v1.Voxels;
-import java.util.Arrays;
 
 /** Covers a chunk with runs, taking the longest on offer at each voxel. One thread's scratch space. */
 final class VoxelEncoder {
+    private static final int COPY_OFFER = 2;
+
+    private final Repeats repeats = new Repeats();
     private final ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(1);
 
     /** The operation that fills with each block id, or 0 while the block is not in the palette. */
@@ -43,40 +43,24 @@ final class VoxelEncoder {
                 .build();
     }
 
+    /** Which kind of run wins is as good as random, so it is chosen by arithmetic and not by branches. */
     private int findRuns(char[] voxels) {
+        repeats.scan(voxels);
         paletteSize = 0;
         int runs = 0;
         for (int at = 0; at < VOLUME; runs++) {
-            int operation = VoxelCodec.COPY_LAYER;
-            int length = repeats(voxels, at, AREA, 0);
-            int rowLength = repeats(voxels, at, SIZE, length);
-            if (rowLength > length) {
-                operation = VoxelCodec.COPY_ROW;
-                length = rowLength;
-            }
-            int fillLength = 1 + repeats(voxels, at + 1, 1, Math.max(0, length - 1));
-            if (fillLength > length) {
-                operation = fillOperation(voxels[at]);
-                length = fillLength;
-            }
-            operations[runs] = (char) operation;
-            lengths[runs] = (char) (length - 1);
-            at += length;
+            // An offer is where its run would end, then two bits that name its kind and settle ties.
+            int fillOffer = repeats.voxel.next(at + 1) << 2;
+            int rowOffer = (repeats.row.next(at) << 2) | COPY_OFFER | VoxelCodec.COPY_ROW;
+            int layerOffer = (repeats.layer.next(at) << 2) | COPY_OFFER | VoxelCodec.COPY_LAYER;
+            int best = Math.max(fillOffer, Math.max(rowOffer, layerOffer));
+            int copyMask = -((best & COPY_OFFER) >> 1);
+            // A block that can be copied is in the palette already, so asking for it adds nothing.
+            operations[runs] = (char) ((best & 1) | (fillOperation(voxels[at]) & ~copyMask));
+            lengths[runs] = (char) ((best >> 2) - at - 1);
+            at = best >> 2;
         }
         return runs;
-    }
-
-    /**
-     * How many voxels from {@code at} on equal the ones {@code back} places before them. It may answer 0 instead of
-     * a count that is no more than {@code toBeat}, and a single comparison settles most such cases.
-     */
-    private static int repeats(char[] voxels, int at, int back, int toBeat) {
-        int deciding = at + toBeat;
-        if (at < back || deciding >= VOLUME || voxels[deciding] != voxels[deciding - back]) {
-            return 0;
-        }
-        int count = Arrays.mismatch(voxels, at, VOLUME, voxels, at - back, VOLUME - back);
-        return count < 0 ? VOLUME - at : count;
     }
 
     private int fillOperation(char block) {
@@ -94,11 +78,15 @@ final class VoxelEncoder {
         return at;
     }
 
+    /** Lengths take one byte or two unpredictably, so this writes both and then counts the second or not. */
     private int putVarint(int at, int value) {
-        for (; value >= 0x80; value >>= 7) {
+        if (value >= 1 << 14) {
             content[at++] = (byte) (value | 0x80);
+            value >>= 7;
         }
-        content[at] = (byte) value;
-        return at + 1;
+        int more = (0x7F - value) >>> 31;
+        content[at] = (byte) (value | (more << 7));
+        content[at + 1] = (byte) (value >> 7);
+        return at + 1 + more;
     }
 }
