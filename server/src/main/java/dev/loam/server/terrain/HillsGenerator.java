@@ -5,20 +5,36 @@ import static dev.loam.protocol.ChunkPos.SIZE;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.api.Generator;
+import java.util.Arrays;
 import java.util.function.ToIntFunction;
 
-/** Rolling grassland. */
+/**
+ * Mountains, plains, rivers and seas. A chunk starts as stone; deposits and tunnels go into it, ground cover over it,
+ * and trees on top. Cover comes after caves so that it seals them under the sea and beneath trees.
+ */
 final class HillsGenerator implements Generator {
-    private final long seed;
-    private final char air;
-    private final char stone;
-    private final char grass;
+    /** Below this there is only stone. */
+    private static final int CAVES_FROM = -1024;
+
+    private static final int ROCK_BELOW = Landscape.MIN_HEIGHT - Biome.MAX_COVER_DEPTH;
+    private static final int SKY_FROM = Landscape.MAX_HEIGHT + Species.MAX_HEIGHT;
+    private static final ThreadLocal<GroundCover> COVER = ThreadLocal.withInitial(GroundCover::new);
+
+    private final Material.Ids ids;
+    private final Flora flora;
+    private final Deposits deposits;
+    private final Tunnels tunnels;
+    private final ColumnCache columns;
+    private final BlockPos spawn;
 
     HillsGenerator(long seed, ToIntFunction<String> blockIds) {
-        this.seed = seed;
-        air = (char) blockIds.applyAsInt("air");
-        stone = (char) blockIds.applyAsInt("stone");
-        grass = (char) blockIds.applyAsInt("grass");
+        ids = new Material.Ids(blockIds);
+        Landscape landscape = new Landscape(Hash.nth(seed, 0));
+        flora = new Flora(Hash.nth(seed, 1), ids);
+        deposits = new Deposits(Hash.nth(seed, 2), ids);
+        tunnels = new Tunnels(Hash.nth(seed, 3), ids);
+        columns = new ColumnCache(landscape, flora);
+        spawn = SpawnFinder.find(landscape, columns);
     }
 
     @Override
@@ -28,26 +44,47 @@ final class HillsGenerator implements Generator {
 
     @Override
     public BlockPos spawn() {
-        return new BlockPos(0, height(0, 0) + 1, 0);
+        return spawn;
     }
 
     @Override
     public int generate(ChunkPos chunk, char[] voxels) {
-        if (chunk.y() != 0) {
-            return chunk.y() > 0 ? air : stone;
+        long bottomY = chunk.y() * SIZE;
+        if (bottomY >= SKY_FROM) {
+            return ids.of(Material.AIR);
         }
-        for (int z = 0; z < SIZE; z++) {
-            for (int x = 0; x < SIZE; x++) {
-                int height = height(chunk.x() * SIZE + x, chunk.z() * SIZE + z);
-                for (int y = 0; y < SIZE; y++) {
-                    voxels[ChunkPos.voxelIndex(x, y, z)] = y > height ? air : y == height ? grass : stone;
-                }
-            }
+        if (bottomY < CAVES_FROM) {
+            return ids.of(Material.STONE);
         }
+        if (bottomY + SIZE <= ROCK_BELOW) {
+            fillRock(chunk, voxels);
+            return FILLED;
+        }
+        return generateNearSurface(chunk, (int) bottomY, voxels);
+    }
+
+    private int generateNearSurface(ChunkPos chunk, int bottomY, char[] voxels) {
+        Column column = columns.get(chunk.x(), chunk.z());
+        // The sea's surface is a border between chunks, so none holds both sea and sky.
+        char open = ids.of(bottomY < Landscape.SEA_LEVEL ? Material.WATER : Material.AIR);
+        if (bottomY >= column.openFrom) {
+            return open;
+        }
+        if (bottomY < column.groundBelow) {
+            fillRock(chunk, voxels);
+        } else {
+            Arrays.fill(voxels, open);
+        }
+        if (bottomY < column.groundBelow && bottomY + SIZE > column.rockBelow) {
+            COVER.get().paint(column, bottomY, ids, open, voxels);
+        }
+        flora.draw(column.trees, bottomY, voxels);
         return FILLED;
     }
 
-    private int height(long x, long z) {
-        return (Math.abs(Math.floorMod(x + seed, 100) - 50) + Math.abs(Math.floorMod(z, 140) - 70)) / 4;
+    private void fillRock(ChunkPos chunk, char[] voxels) {
+        Arrays.fill(voxels, ids.of(Material.STONE));
+        deposits.draw(chunk, voxels);
+        tunnels.dig(chunk, voxels);
     }
 }

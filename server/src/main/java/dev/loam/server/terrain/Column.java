@@ -1,0 +1,32 @@
+package dev.loam.server.terrain;
+
+/** All that the chunks of one column share, in about 500 bytes. Immutable. */
+final class Column {
+    final long chunkX;
+    final long chunkZ;
+    final Relief relief;
+    final int[] trees;
+
+    /** Everything below this y is rock, with what lies in rock. */
+    final int rockBelow;
+
+    /** There is no ground at or above this y. */
+    final int groundBelow;
+
+    /** There is only water or air at and above this y. */
+    final int openFrom;
+
+    Column(long chunkX, long chunkZ, Landscape landscape, Flora flora) {
+        this.chunkX = chunkX;
+        this.chunkZ = chunkZ;
+        relief = new Relief(landscape, chunkX, chunkZ);
+        trees = flora.plant(chunkX, chunkZ, relief);
+        rockBelow = relief.lowest() - Biome.MAX_COVER_DEPTH;
+        groundBelow = relief.highest();
+        int top = groundBelow;
+        for (int tree : trees) {
+            top = Math.max(top, flora.top(tree));
+        }
+        openFrom = top;
+    }
+}
