@@ -1,0 +1,42 @@
+package dev.loam.server.embed;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one limit is shared out. The heap gets half, as the launcher arranges, and the world half of that, which leaves
+ * the collector room. RocksDB gets a sixteenth, and so do the sockets in each direction and the connections that have
+ * not logged in. The rest is for the JVM's code and stacks.
+ */
+record MemoryBudget(long limitBytes, long heapBytes) {
+    /** More would only duplicate the page cache. */
+    private static final long MAX_STORE_BYTES = 256 << 20;
+
+    /** A TLS handshake and a Login. */
+    private static final int PENDING_LOGIN_BYTES = 32 << 10;
+
+    /** The limit is the configured one, or else the container's, or else the machine's. */
+    static MemoryBudget of(@Nullable Long configuredBytes) {
+        long available =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long limit = configuredBytes == null ? available : Math.min(configuredBytes, available);
+        return new MemoryBudget(limit, Math.min(limit / 2, Runtime.getRuntime().maxMemory()));
+    }
+
+    long worldBytes() {
+        return heapBytes / 2;
+    }
+
+    long storeBytes() {
+        return Math.min(MAX_STORE_BYTES, limitBytes / 16);
+    }
+
+    long socketBytes() {
+        return limitBytes / 16;
+    }
+
+    int pendingLogins(int configured) {
+        return (int) Math.min(configured, limitBytes / 16 / PENDING_LOGIN_BYTES);
+    }
+}

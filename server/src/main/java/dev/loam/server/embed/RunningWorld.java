@@ -1,0 +1,94 @@
+package dev.loam.server.embed;
+
+import dev.loam.server.config.ServerConfig;
+import dev.loam.server.storage.StorageException;
+import dev.loam.server.world.Audience;
+import dev.loam.server.world.Ground;
+import dev.loam.server.world.Surroundings;
+import dev.loam.server.world.World;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A world and the threads that run it. Their queues are bounded by the world, which limits its jobs in flight. */
+final class RunningWorld implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningWorld.class);
+
+    /** Container runtimes wait ten seconds before they kill, and there is more to close after this. */
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(6);
+
+    private final ExecutorService workers;
+    private final ExecutorService writer =
+            Executors.newSingleThreadExecutor(new DefaultThreadFactory("loam-writer", true));
+    private final WorldThread thread = new WorldThread();
+    private final World world;
+
+    RunningWorld(
+            ServerConfig config,
+            OpenWorld open,
+            List<? extends Audience> audiences,
+            MeterRegistry meters,
+            long memoryBytes)
+            throws StartException {
+        int workerCount = Runtime.getRuntime().availableProcessors();
+        workers = Executors.newFixedThreadPool(workerCount, new DefaultThreadFactory("loam-worker", true));
+        Surroundings surroundings = new Surroundings(
+                thread::wake,
+                InstantSource.system(),
+                workers,
+                workerCount,
+                writer,
+                audiences,
+                meters,
+                memoryBytes,
+                config.maxPlayers(),
+                config.network().messagesPerSecond());
+        world = new World(config.world(), ground(open), surroundings, System.nanoTime());
+        thread.start(world);
+    }
+
+    World world() {
+        return world;
+    }
+
+    /** Completes with whether everything was saved, or fails with what the engine threw. */
+    CompletableFuture<Boolean> ended() {
+        return thread.ended();
+    }
+
+    @Override
+    public void close() {
+        world.stop();
+        CompletableFuture<Boolean> ended = thread.ended().exceptionally(failure -> false);
+        if (!ended.copy()
+                .completeOnTimeout(false, STOP_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)
+                .join()) {
+            LOG.warn("Stopping before all was saved. Acknowledged edits are in the journal, for the next start.");
+        }
+        thread.abandon();
+        ended.join();
+        workers.shutdownNow();
+        writer.shutdown();
+    }
+
+    private static Ground ground(OpenWorld open) throws StartException {
+        try {
+            return new Ground(
+                    open.pinned(),
+                    open.generator().spawn(),
+                    open.records(),
+                    open.chunks(),
+                    open.records().readTickets());
+        } catch (StorageException e) {
+            throw StartException.failed("cannot read the world's tickets: " + e.getMessage(), e);
+        }
+    }
+}

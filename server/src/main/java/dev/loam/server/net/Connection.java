@@ -1,0 +1,190 @@
+package dev.loam.server.net;
+
+import static dev.loam.protocol.v1.Disconnect.Reason.OVERLOADED;
+import static dev.loam.protocol.v1.Disconnect.Reason.PROTOCOL_ERROR;
+import static dev.loam.protocol.v1.Disconnect.Reason.RATE_LIMITED;
+import static dev.loam.protocol.v1.Disconnect.Reason.TIMED_OUT;
+
+import com.google.protobuf.CodedInputStream;
+import dev.loam.protocol.FrameDecoder;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.ProtocolException;
+import dev.loam.protocol.v1.ClientMessage;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.server.config.ServerConfig;
+import dev.loam.server.world.Allowance;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.haproxy.HAProxyMessage;
+import io.netty.util.concurrent.Future;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One socket, from its first byte to its last: it enforces the limits, sees to the login, and hands on the rest. */
+final class Connection extends FrameDecoder {
+    /** Up to this much of an unfinished message is part of the price of a connection. */
+    private static final int FREE_PARTIAL_BYTES = 16 << 10;
+
+    /** Twice the depth of the deepest real message. */
+    private static final int MAX_NESTING = 8;
+
+    /** A message counts once more for each this many bytes, which bounds the work of parsing too. */
+    private static final int BYTES_PER_MESSAGE = 1024;
+
+    private final SocketChannel channel;
+    private final GameLoop loop;
+    private final Gate gate;
+    private final ServerConfig.Network config;
+    private final ConnectionLog log;
+    private final ChannelLink link;
+    private final Allowance messages = Allowance.forClient(System.nanoTime());
+    private final Future<?> loginDeadline;
+    private @Nullable String proxiedAddress;
+    private @Nullable Session session;
+    private boolean loginReceived;
+    private int partialBytes;
+
+    Connection(SocketChannel channel, GameLoop loop, Gate gate, ServerConfig.Network config, ConnectionLog log) {
+        this.channel = channel;
+        this.loop = loop;
+        this.gate = gate;
+        this.config = config;
+        this.log = log;
+        link = new ChannelLink(channel, this::disconnected);
+        loginDeadline = channel.eventLoop()
+                .schedule(
+                        () -> link.disconnect(TIMED_OUT, "no login came in time"),
+                        config.loginTimeout().toNanos(),
+                        TimeUnit.NANOSECONDS);
+        log.opened();
+        loop.opened(link);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+        if (bytes instanceof HAProxyMessage header) {
+            proxiedAddress = header.sourceAddress();
+            header.release();
+        } else {
+            super.channelRead(context, bytes);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) throws Exception {
+        int waiting = Math.max(0, actualReadableBytes() - FREE_PARTIAL_BYTES);
+        if (!loop.countPartial(waiting - partialBytes) && waiting > 0) {
+            link.disconnect(OVERLOADED, "the server has no room for another long message");
+            link.closeNow();
+        }
+        partialBytes = waiting;
+        loop.streams().settle();
+        super.channelReadComplete(context);
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (session != null && channel.isWritable()) {
+            session.resume();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) throws Exception {
+        if (link.isOpen()) {
+            log.left();
+            end();
+        }
+        link.closed();
+        loop.countPartial(-partialBytes);
+        partialBytes = 0;
+        loop.closed(link);
+        log.closed();
+        super.channelInactive(context);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
+        Throwable cause = thrown instanceof DecoderException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        if (cause instanceof ProtocolException) {
+            link.disconnect(PROTOCOL_ERROR, String.valueOf(cause.getMessage()));
+            return;
+        }
+        if (thrown instanceof DecoderException && !loginReceived) {
+            // The exception's own words may quote what came, and that may be a token sent in clear.
+            link.disconnect(PROTOCOL_ERROR, "the TLS handshake or the PROXY header is not valid");
+        } else if (!(cause instanceof IOException)) {
+            log.failed(who(), cause);
+        }
+        link.closeNow();
+    }
+
+    @Override
+    protected int maxFrameBytes() {
+        return session != null && session.isPlaying() ? Protocol.MAX_CLIENT_MESSAGE_BYTES : Protocol.MAX_LOGIN_BYTES;
+    }
+
+    @Override
+    protected void onFrame(ByteBuf bytes, int offset, int length) {
+        if (!link.isOpen()) {
+            return;
+        }
+        int weight = 1 + length / BYTES_PER_MESSAGE;
+        if (!messages.spend(Allowance.costNanos(weight, config.messagesPerSecond()), System.nanoTime())) {
+            link.disconnect(RATE_LIMITED, "more than " + config.messagesPerSecond() + " messages a second");
+            return;
+        }
+        ClientMessage message = parse(ByteBufUtil.getBytes(bytes, offset, length));
+        if (session != null && session.isPlaying()) {
+            session.handle(message);
+        } else if (message.hasLogin() && !loginReceived) {
+            loginReceived = true;
+            var unused = gate.judge(message.getLogin()).thenAcceptAsync(this::judged, channel.eventLoop());
+        } else {
+            throw new ProtocolException("only one Login may come before the Welcome");
+        }
+    }
+
+    private static ClientMessage parse(byte[] bytes) {
+        CodedInputStream in = CodedInputStream.newInstance(bytes);
+        in.setRecursionLimit(MAX_NESTING);
+        try {
+            return ClientMessage.parseFrom(in);
+        } catch (IOException e) {
+            throw new ProtocolException("a message is not valid protobuf", e);
+        }
+    }
+
+    private void judged(Gate.Verdict verdict) {
+        if (verdict instanceof Gate.Refused refused) {
+            link.disconnect(refused.reason(), refused.detail());
+        } else if (verdict instanceof Gate.Admitted admitted && link.isOpen()) {
+            loginDeadline.cancel(false);
+            loop.loggedIn(link);
+            session = new Session(admitted.world(), loop.streams().open(link), admitted.arrival());
+            // A ban made since the verdict found nobody to drop.
+            gate.checkBan(admitted.arrival().name()).ifPresent(this::judged);
+        }
+    }
+
+    private void disconnected(Disconnect goodbye) {
+        log.dropped(who(), goodbye);
+        end();
+    }
+
+    private void end() {
+        loginDeadline.cancel(false);
+        if (session != null) {
+            session.close();
+        }
+    }
+
+    private String who() {
+        String address = proxiedAddress != null ? proxiedAddress : String.valueOf(channel.remoteAddress());
+        return session == null ? address : session.name() + " at " + address;
+    }
+}

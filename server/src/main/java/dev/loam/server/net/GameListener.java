@@ -1,0 +1,86 @@
+package dev.loam.server.net;
+
+import dev.loam.protocol.Transport;
+import dev.loam.server.config.ServerConfig;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts players over TCP. */
+public final class GameListener implements AutoCloseable {
+    /** Thousands may connect at once after a restart. The kernel may cap this lower. */
+    private static final int BACKLOG = 8192;
+
+    private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(128 << 10, 512 << 10);
+    private static final int MAX_PROXY_TLV_BYTES = 4096;
+
+    private final GameLoops loops;
+    private final Gate gate;
+    private final ServerConfig.Network config;
+    private final @Nullable SslContext tls;
+    private final ConnectionLog log;
+    private @Nullable Channel listener;
+
+    public GameListener(
+            GameLoops loops, Gate gate, ServerConfig.Network config, @Nullable SslContext tls, MeterRegistry meters) {
+        this.loops = loops;
+        this.gate = gate;
+        this.config = config;
+        this.tls = tls;
+        log = new ConnectionLog(meters);
+    }
+
+    /** Returns the port, which is a free one if the address says 0. */
+    public int bind(InetSocketAddress address) throws IOException {
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loops.group())
+                .channel(Transport.listenerType())
+                .option(ChannelOption.SO_BACKLOG, BACKLOG)
+                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, WATER_MARK)
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel channel) {
+                        accept(channel);
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IOException(bound.cause().getMessage(), bound.cause());
+        }
+        listener = bound.channel();
+        return ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    /** Stops accepting. Those who are connected stay. */
+    @Override
+    public void close() {
+        if (listener != null) {
+            listener.close().awaitUninterruptibly();
+        }
+    }
+
+    private void accept(SocketChannel channel) {
+        if (config.proxyProtocol()) {
+            channel.pipeline().addLast(new HAProxyMessageDecoder(MAX_PROXY_TLV_BYTES));
+        }
+        if (tls != null) {
+            SslHandler handler = tls.newHandler(channel.alloc());
+            // The time to log in covers the handshake.
+            handler.setHandshakeTimeoutMillis(0);
+            channel.pipeline().addLast(handler);
+        }
+        channel.pipeline().addLast(new Connection(channel, loops.of(channel.eventLoop()), gate, config, log));
+    }
+}

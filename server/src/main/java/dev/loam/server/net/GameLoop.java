@@ -1,0 +1,81 @@
+package dev.loam.server.net;
+
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.server.stream.StreamLoop;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** The connections of one event loop, and the limits that they share. */
+final class GameLoop {
+    private final StreamLoop streams;
+    private final int maxPendingLogins;
+    private final long maxPartialBytes;
+    private final Set<ChannelLink> links = new HashSet<>();
+    private final Set<ChannelLink> pendingOldestFirst = new LinkedHashSet<>();
+    private final CountDownLatch emptied = new CountDownLatch(1);
+    private long partialBytes;
+    private boolean closing;
+
+    GameLoop(StreamLoop streams, int maxPendingLogins, long maxPartialBytes) {
+        this.streams = streams;
+        this.maxPendingLogins = maxPendingLogins;
+        this.maxPartialBytes = maxPartialBytes;
+    }
+
+    StreamLoop streams() {
+        return streams;
+    }
+
+    /** At the limit the oldest gives way, so that idle strangers cannot keep out those who log in promptly. */
+    void opened(ChannelLink link) {
+        links.add(link);
+        pendingOldestFirst.add(link);
+        if (pendingOldestFirst.size() > maxPendingLogins) {
+            ChannelLink oldest = pendingOldestFirst.iterator().next();
+            pendingOldestFirst.remove(oldest);
+            oldest.disconnect(Disconnect.Reason.OVERLOADED, "too many connections are waiting to log in");
+            oldest.closeNow();
+        }
+    }
+
+    void loggedIn(ChannelLink link) {
+        pendingOldestFirst.remove(link);
+    }
+
+    void closed(ChannelLink link) {
+        links.remove(link);
+        pendingOldestFirst.remove(link);
+        noteIfEmptied();
+    }
+
+    /** Counts the bytes held for messages that have not arrived in full, and returns whether there is room. */
+    boolean countPartial(int changeBytes) {
+        partialBytes += changeBytes;
+        return partialBytes <= maxPartialBytes;
+    }
+
+    void disconnectAll(Disconnect.Reason reason, String detail) {
+        closing = true;
+        List.copyOf(links).forEach(link -> link.disconnect(reason, detail));
+        noteIfEmptied();
+    }
+
+    /** For another thread, after {@link #disconnectAll}. */
+    void awaitEmpty(long deadlineNanos) {
+        try {
+            boolean unused = emptied.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void noteIfEmptied() {
+        if (closing && links.isEmpty()) {
+            emptied.countDown();
+        }
+    }
+}

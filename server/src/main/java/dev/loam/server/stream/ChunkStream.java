@@ -1,0 +1,173 @@
+package dev.loam.server.stream;
+
+import dev.loam.protocol.Frames;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.UniformChunks;
+import dev.loam.protocol.v1.ViewComplete;
+import dev.loam.server.world.Holding;
+import dev.loam.server.world.Page;
+import dev.loam.server.world.PublishedChunk;
+import dev.loam.server.world.View;
+
+/**
+ * Brings one client's chunks into line with its view. It keeps no queue of them: the next is chosen when there is room
+ * to write it, so it is always the nearest that is ready, at its latest revision.
+ *
+ * <p>Every held chunk is either owed, or has been sent with every delta since.
+ */
+final class ChunkStream {
+    private final Pacer pacer;
+    private final StreamLoop loop;
+    private Holding holding = Holding.nothing();
+
+    // Sets of slots, by the view's cells. A chunk that missed a delta is both given and owed.
+    private long[] given = new long[holding.view().cells()];
+    private long[] owed = new long[holding.view().cells()];
+
+    private int owedCount;
+
+    /** Nothing before this rank is owed. */
+    private int firstRank;
+
+    private boolean announced = true;
+    private boolean timingView;
+    private long viewStartNanos;
+
+    ChunkStream(Pacer pacer, StreamLoop loop) {
+        this.pacer = pacer;
+        this.loop = loop;
+    }
+
+    Holding holding() {
+        return holding;
+    }
+
+    void follow(Holding moved) {
+        View old = holding.view();
+        View view = moved.view();
+        for (int cell = 0; cell < given.length; cell++) {
+            long lost = given[cell] == 0 ? 0 : given[cell] & ~view.held(view.cellOf(old.pageAt(cell)));
+            if (lost != 0) {
+                pacer.send(ServerMessage.newBuilder().setUnload(old.pageAt(cell).chunkSet(lost)));
+            }
+        }
+        given = view.realign(old, given);
+        owed = view.realign(old, owed);
+        owedCount = 0;
+        boolean fromNothing = true;
+        for (int cell = 0; cell < given.length; cell++) {
+            given[cell] &= view.held(cell);
+            owed[cell] = view.held(cell) & (owed[cell] | ~given[cell]);
+            owedCount += Long.bitCount(owed[cell]);
+            fromNothing &= given[cell] == 0;
+        }
+        holding = moved;
+        firstRank = 0;
+        announced = false;
+        if (fromNothing) {
+            timingView = true;
+            viewStartNanos = loop.nowNanos();
+        }
+    }
+
+    boolean isOwedChunks() {
+        return owedCount > 0;
+    }
+
+    /** Passes on a delta or, with no room for it, owes the chunk again. Returns false if the client lacks it anyway. */
+    boolean changed(Page page, int slot, byte[] deltaFrame) {
+        int cell = holding.view().cellOf(page.pos());
+        if ((given[cell] & ~owed[cell] & 1L << slot) == 0) {
+            return false;
+        }
+        if (pacer.hasRoomForNews(deltaFrame.length)) {
+            pacer.send(deltaFrame);
+        } else {
+            owed[cell] |= 1L << slot;
+            owedCount++;
+            firstRank = 0;
+            loop.metrics().chunksResent.increment();
+        }
+        return true;
+    }
+
+    /** Sends what is owed and ready, nearest first, for as long as there is room. */
+    void pump() {
+        if (owedCount > 0 && pacer.hasRoomForTerrain()) {
+            sendReady();
+        }
+        if (owedCount == 0 && !announced) {
+            announce();
+        } else if (owedCount > 0 && !pacer.hasRoomForTerrain()) {
+            pacer.askForCredit();
+        }
+    }
+
+    private void sendReady() {
+        View view = holding.view();
+        long[] ready = new long[owed.length];
+        int readyCount = 0;
+        for (int cell = 0; cell < owed.length; cell++) {
+            if (owed[cell] != 0) {
+                ready[cell] = owed[cell] & holding.page(cell).published();
+                readyCount += Long.bitCount(ready[cell]);
+            }
+        }
+        int owedBefore = owedCount;
+        firstRank = view.nextRank(firstRank, owed);
+        for (int rank = firstRank; readyCount > 0 && pacer.hasRoomForTerrain(); rank++) {
+            rank = view.nextRank(rank, ready);
+            int cell = view.cellAtRank(rank);
+            int slot = view.slotAtRank(rank);
+            long sent = send(holding.page(cell), slot, ready[cell]);
+            given[cell] |= sent;
+            owed[cell] &= ~sent;
+            owedCount -= Long.bitCount(sent);
+            long done = sent | 1L << slot;
+            ready[cell] &= ~done;
+            readyCount -= Long.bitCount(done);
+        }
+        loop.metrics().chunksSent.increment(owedBefore - owedCount);
+    }
+
+    /** Returns the slots sent: none if the world has let go of the chunk already, and several if it is uniform. */
+    private long send(Page page, int slot, long readySlots) {
+        PublishedChunk chunk = page.chunk(slot);
+        if (chunk instanceof PublishedChunk.Encoded encoded) {
+            pacer.sendTerrain(encoded.frame());
+            return 1L << slot;
+        }
+        if (chunk == null) {
+            return 0;
+        }
+        long alike = 1L << slot;
+        for (long rest = readySlots; rest != 0; rest &= rest - 1) {
+            if (chunk.equals(page.chunk(Long.numberOfTrailingZeros(rest)))) {
+                alike |= Long.lowestOneBit(rest);
+            }
+        }
+        ServerMessage.Builder message = ServerMessage.newBuilder();
+        if (chunk instanceof PublishedChunk.Uniform uniform) {
+            message.setUniformChunks(UniformChunks.newBuilder()
+                    .setChunks(page.pos().chunkSet(alike))
+                    .setBlock(uniform.block()));
+        } else {
+            message.setUnavailable(page.pos().chunkSet(alike));
+        }
+        pacer.sendTerrain(Frames.of(message.build()));
+        return alike;
+    }
+
+    private void announce() {
+        announced = true;
+        View view = holding.view();
+        pacer.send(ServerMessage.newBuilder()
+                .setViewComplete(ViewComplete.newBuilder()
+                        .setCenter(view.center().toWire())
+                        .setLoadRadius(view.radii().load())));
+        if (timingView) {
+            timingView = false;
+            loop.metrics().viewCompleted(loop.nowNanos() - viewStartNanos);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.loam.server.stream;
+
+import com.google.protobuf.UnsafeByteOperations;
+import dev.loam.protocol.Frames;
+import dev.loam.protocol.PlayerStates;
+import dev.loam.protocol.v1.Crowd;
+import dev.loam.protocol.v1.PlayerEntered;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.world.Neighbourhood;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** The Crowd message that is being put together for one receiver. One loop's scratch space. */
+final class CrowdDraft {
+    private Crowd.Builder crowd = Crowd.newBuilder();
+    private ByteBuffer states = ByteBuffer.allocate(0);
+
+    /** For each index of the neighbourhood, the number of the last draft that had its state. */
+    private long[] draftWithState = new long[0];
+
+    private long number;
+
+    void begin(Neighbourhood around) {
+        number++;
+        crowd = Crowd.newBuilder();
+        if (draftWithState.length < around.size()) {
+            draftWithState = LongArrays.grow(draftWithState, around.size(), 0);
+            states = ByteBuffer.allocate(draftWithState.length * PlayerStates.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN);
+        }
+        states.clear();
+    }
+
+    void left(int id) {
+        crowd.addLeft(id);
+    }
+
+    void entered(Neighbourhood around, int index) {
+        crowd.addEntered(PlayerEntered.newBuilder().setId(around.id(index)).setName(around.name(index)));
+        state(around, index);
+    }
+
+    void state(Neighbourhood around, int index) {
+        if (draftWithState[index] != number) {
+            draftWithState[index] = number;
+            states.putLong(around.head(index)).putLong(around.place(index));
+        }
+    }
+
+    boolean isEmpty() {
+        return states.position() == 0 && crowd.getLeftCount() == 0;
+    }
+
+    byte[] finish(Neighbourhood around, int self) {
+        crowd.setAnchor(around.blockNear(self).toWire())
+                .setStates(UnsafeByteOperations.unsafeWrap(states.array(), 0, states.position()));
+        return Frames.of(ServerMessage.newBuilder().setCrowd(crowd).build());
+    }
+}

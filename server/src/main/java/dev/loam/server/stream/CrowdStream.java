@@ -1,0 +1,144 @@
+package dev.loam.server.stream;
+
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.world.Neighbourhood;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells one client about the players round it, within a budget: in each frame, the nearest and those whose turn it is.
+ * States are absolute and are repeated until the change has settled, so a final position always arrives. A client
+ * whose link is full skips frames, and is then caught up in one go.
+ */
+final class CrowdStream {
+    private final Pacer pacer;
+    private final Scratch scratch;
+    private final IdSet known = new IdSet();
+    private float nearRadius = 16;
+
+    /** The latest frame that was skipped, and the number of the first. */
+    private @Nullable Neighbourhood skipped;
+
+    private int selfInSkipped;
+    private long firstSkippedFrame;
+
+    /** What the streams of one loop share, since they run one at a time. */
+    record Scratch(CrowdDraft draft, NearestPlayers nearest, IdSet inRange) {
+        Scratch() {
+            this(new CrowdDraft(), new NearestPlayers(), new IdSet());
+        }
+    }
+
+    CrowdStream(Pacer pacer, Scratch scratch) {
+        this.pacer = pacer;
+        this.scratch = scratch;
+    }
+
+    void update(Neighbourhood around, int self) {
+        if (skipped == null && pacer.hasRoomForNews(0)) {
+            new Pass(around, self, around.frame().number()).serveFrame();
+            return;
+        }
+        if (skipped == null) {
+            firstSkippedFrame = around.frame().number();
+        }
+        skipped = around;
+        selfInSkipped = self;
+    }
+
+    /** Makes good the frames that were skipped, if there is room now. */
+    void catchUp() {
+        if (skipped == null) {
+            return;
+        }
+        if (pacer.hasRoomForNews(0)) {
+            new Pass(skipped, selfInSkipped, firstSkippedFrame).serveEverybody();
+            skipped = null;
+        } else {
+            pacer.askForCredit();
+        }
+    }
+
+    /** The making of one message. */
+    private final class Pass {
+        private final Neighbourhood around;
+        private final int self;
+        private final long firstFrame;
+        private final long newsSinceFrame;
+        private final float enterSquared;
+        private final float leaveSquared;
+        private final CrowdDraft draft = scratch.draft;
+
+        /** It covers the frames from {@code firstFrame} up to that of the neighbourhood. */
+        Pass(Neighbourhood around, int self, long firstFrame) {
+            this.around = around;
+            this.self = self;
+            this.firstFrame = firstFrame;
+            newsSinceFrame = firstFrame - around.frame().settleFrames() + 1;
+            WorldConfig.Visibility visibility = around.frame().visibility();
+            enterSquared = (float) visibility.enterDistance() * visibility.enterDistance();
+            leaveSquared = (float) visibility.leaveDistance() * visibility.leaveDistance();
+            draft.begin(around);
+            scratch.inRange.clear();
+        }
+
+        void serveFrame() {
+            for (int id : around.frame().gone()) {
+                if (known.remove(id)) {
+                    draft.left(id);
+                }
+            }
+            serveNearest();
+            long round = around.frame().number() / Neighbourhood.TURNS;
+            int strideMask = Neighbourhood.stride(known.size()) - 1;
+            for (int index : around.due()) {
+                serve(index, ((round + around.id(index) / Neighbourhood.TURNS) & strideMask) == 0);
+            }
+            finish(IdSet.turn(around.frame().turn()));
+        }
+
+        void serveEverybody() {
+            for (int index = 0; index < around.size(); index++) {
+                // Its id may have been somebody else's when the client last heard.
+                if (around.joinedFrame(index) >= firstFrame && known.remove(around.id(index))) {
+                    draft.left(around.id(index));
+                }
+                serve(index, true);
+            }
+            finish(IdSet.ALL_TURNS);
+        }
+
+        private void serveNearest() {
+            NearestPlayers nearest = scratch.nearest;
+            int range = around.frame().visibility().leaveDistance();
+            nearRadius = nearest.search(around.grid(), around.size(), self, nearRadius, range);
+            for (int i = 0; i < nearest.count(); i++) {
+                serve(nearest.index(i), true);
+            }
+        }
+
+        private void serve(int index, boolean mayUpdate) {
+            float distanceSquared = around.grid().distanceSquared(self, index);
+            if (distanceSquared > leaveSquared || index == self) {
+                return;
+            }
+            int id = around.id(index);
+            scratch.inRange.add(id);
+            if (known.contains(id)) {
+                if (mayUpdate && around.changedFrame(index) >= newsSinceFrame) {
+                    draft.state(around, index);
+                }
+            } else if (distanceSquared <= enterSquared) {
+                known.add(id);
+                draft.entered(around, index);
+            }
+        }
+
+        /** Of the turns that were served in full, whoever was not found in range has left it. */
+        private void finish(long turnsServed) {
+            known.retain(scratch.inRange, turnsServed, draft::left);
+            if (!draft.isEmpty()) {
+                pacer.send(draft.finish(around, self));
+            }
+        }
+    }
+}

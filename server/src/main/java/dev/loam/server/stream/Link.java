@@ -1,0 +1,17 @@
+package dev.loam.server.stream;
+
+import dev.loam.protocol.v1.Disconnect;
+
+/** The way to one client. */
+public interface Link {
+    /** Queues a frame, which is shared with other links and must not be changed. */
+    void write(byte[] frame);
+
+    void flush();
+
+    /** Whether the socket is taking what it is given. When that comes back, {@link PlayerStream#resume} is called. */
+    boolean isWritable();
+
+    /** Sends what is queued, says why, and closes. Later writes are ignored. */
+    void disconnect(Disconnect.Reason reason, String detail);
+}

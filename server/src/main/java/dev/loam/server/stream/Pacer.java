@@ -1,0 +1,107 @@
+package dev.loam.server.stream;
+
+import dev.loam.protocol.Frames;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.Mark;
+import dev.loam.protocol.v1.ServerMessage;
+
+/**
+ * Everything sent to one client passes through here, to be counted and marked. There are three classes of traffic.
+ * Terrain waits for room in the window. News (deltas and crowds) may go some way past it, and is skipped and made good
+ * later beyond that. Answers always go, and are bounded by the client's own rate of asking.
+ */
+final class Pacer {
+    private static final int NEWS_ALLOWANCE_BYTES = 64 << 10;
+
+    /** News alone needs few marks, and each costs both ends a system call. */
+    private static final int NEWS_MARK_GAP_BYTES = 48 << 10;
+
+    private static final int TERRAIN_MARKS_PER_WINDOW = 2;
+
+    private final Link link;
+    private final StreamLoop loop;
+    private final SendWindow window = new SendWindow();
+    private int unflushedBytes;
+
+    Pacer(Link link, StreamLoop loop) {
+        this.link = link;
+        this.loop = loop;
+    }
+
+    boolean hasRoomForTerrain() {
+        return window.inFlightBytes() < windowBytes() && link.isWritable();
+    }
+
+    boolean hasRoomForNews(int bytes) {
+        return window.inFlightBytes() + bytes < windowBytes() + NEWS_ALLOWANCE_BYTES;
+    }
+
+    void send(ServerMessage.Builder message) {
+        send(Frames.of(message.build()));
+    }
+
+    void send(byte[] frame) {
+        link.write(frame);
+        window.sent(frame.length);
+        unflushedBytes += frame.length;
+    }
+
+    void sendTerrain(byte[] frame) {
+        send(frame);
+        if (window.unmarkedBytes() >= windowBytes() / TERRAIN_MARKS_PER_WINDOW) {
+            mark();
+        }
+    }
+
+    /** Asks for credit for all that has been sent, unless that has been asked already. */
+    void askForCredit() {
+        if (window.unmarkedBytes() > 0) {
+            mark();
+        }
+    }
+
+    /** Returns false if the credit answers no mark. */
+    boolean credit(long markId) {
+        long before = window.inFlightBytes();
+        boolean known = window.credit(markId, loop.nowNanos());
+        loop.countInFlight(window.inFlightBytes() - before);
+        return known;
+    }
+
+    void flush() {
+        if (window.unmarkedBytes() >= NEWS_MARK_GAP_BYTES) {
+            mark();
+        }
+        if (unflushedBytes > 0) {
+            loop.countInFlight(unflushedBytes);
+            loop.metrics().bytesSent.increment(unflushedBytes);
+            unflushedBytes = 0;
+            link.flush();
+        }
+    }
+
+    /** Marks a quiet connection now and then, and drops a client that has stopped answering. */
+    void checkAlive(long timeoutNanos) {
+        long now = loop.nowNanos();
+        if (window.unansweredNanos(now) > timeoutNanos) {
+            link.disconnect(Disconnect.Reason.TIMED_OUT, "the client stopped reading, or answering marks");
+        } else if (window.sinceMarkNanos(now) > timeoutNanos / 3) {
+            mark();
+            flush();
+        }
+    }
+
+    void close() {
+        loop.countInFlight(unflushedBytes - window.inFlightBytes());
+    }
+
+    private long windowBytes() {
+        return loop.isOverBudget() ? SendWindow.MIN_BYTES : window.sizeBytes();
+    }
+
+    private void mark() {
+        long id = SendWindow.newMarkId();
+        send(ServerMessage.newBuilder().setMark(Mark.newBuilder().setId(id)));
+        window.marked(id, loop.nowNanos());
+    }
+}

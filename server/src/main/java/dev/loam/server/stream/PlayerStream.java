@@ -1,0 +1,130 @@
+package dev.loam.server.stream;
+
+import dev.loam.protocol.Frames;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.world.Audience;
+import dev.loam.server.world.Client;
+import dev.loam.server.world.Holding;
+import dev.loam.server.world.Neighbourhood;
+import dev.loam.server.world.Page;
+
+/** All that goes to one client. Calls only queue; the loop's next {@link StreamLoop#settle} pumps and flushes. */
+public final class PlayerStream implements Client {
+    private final StreamLoop loop;
+    private final Link link;
+    private final Pacer pacer;
+    private final ChunkStream chunks;
+    private final CrowdStream crowd;
+    private boolean welcomed;
+    private boolean unsettled;
+    private boolean closed;
+
+    PlayerStream(StreamLoop loop, Link link, CrowdStream.Scratch scratch) {
+        this.loop = loop;
+        this.link = link;
+        pacer = new Pacer(link, loop);
+        chunks = new ChunkStream(pacer, loop);
+        crowd = new CrowdStream(pacer, scratch);
+    }
+
+    @Override
+    public Audience audience() {
+        return loop;
+    }
+
+    @Override
+    public void send(ServerMessage message) {
+        if (touch()) {
+            pacer.send(Frames.of(message));
+            if (message.hasWelcome()) {
+                welcomed = true;
+                // With nothing queued before it, this mark measures the link's bare round trip.
+                pacer.askForCredit();
+            }
+        }
+    }
+
+    @Override
+    public void viewMoved(Holding holding) {
+        if (touch()) {
+            loop.watchers().move(this, chunks.holding(), holding);
+            chunks.follow(holding);
+        }
+    }
+
+    @Override
+    public void crowdMoved(Neighbourhood neighbourhood, int self) {
+        if (touch()) {
+            crowd.update(neighbourhood, self);
+        }
+    }
+
+    @Override
+    public void disconnect(Disconnect.Reason reason, String detail) {
+        link.disconnect(reason, detail);
+    }
+
+    public boolean isWelcomed() {
+        return welcomed;
+    }
+
+    public void credit(long markId) {
+        if (touch() && !pacer.credit(markId)) {
+            link.disconnect(Disconnect.Reason.PROTOCOL_ERROR, "a Credit answers no Mark");
+        }
+    }
+
+    /** The link has become writable again. */
+    public void resume() {
+        if (touch()) {
+            loop.settleSoon();
+        }
+    }
+
+    /** The link has closed. */
+    public void close() {
+        if (!closed) {
+            closed = true;
+            loop.watchers().move(this, chunks.holding(), Holding.nothing());
+            loop.forget(this);
+            pacer.close();
+        }
+    }
+
+    void chunksLoaded() {
+        if (chunks.isOwedChunks()) {
+            touch();
+        }
+    }
+
+    void chunkChanged(Page page, int slot, byte[] deltaFrame) {
+        if (chunks.changed(page, slot, deltaFrame)) {
+            touch();
+        }
+    }
+
+    void settle() {
+        unsettled = false;
+        if (!closed) {
+            crowd.catchUp();
+            chunks.pump();
+            pacer.flush();
+        }
+    }
+
+    void checkAlive(long timeoutNanos) {
+        if (welcomed && !closed) {
+            pacer.checkAlive(timeoutNanos);
+        }
+    }
+
+    /** Asks to be settled, and returns whether the stream is still open. */
+    private boolean touch() {
+        if (!unsettled && !closed) {
+            unsettled = true;
+            loop.unsettle(this);
+        }
+        return !closed;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.loam.server.stream;
+
+import dev.loam.server.world.Audience;
+import dev.loam.server.world.Page;
+import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+
+/** The streams of one thread. It runs a batch of work for them, and then flushes each that was touched, once. */
+public final class StreamLoop implements Audience {
+    private final Executor thread;
+    private final LongSupplier clockNanos;
+    private final StreamMetrics metrics;
+    private final long maxInFlightBytes;
+    private final Set<PlayerStream> streams = new LinkedHashSet<>();
+    private final Queue<PlayerStream> unsettled = new ArrayDeque<>();
+    private final Watchers watchers = new Watchers();
+    private final CrowdStream.Scratch crowdScratch = new CrowdStream.Scratch();
+    private long inFlightBytes;
+    private boolean settleQueued;
+
+    /**
+     * While more than {@code maxInFlightBytes} are unanswered in all, every stream gets the smallest window. That
+     * bounds what Netty and the kernel hold for clients that have stopped reading.
+     */
+    public StreamLoop(Executor thread, LongSupplier clockNanos, StreamMetrics metrics, long maxInFlightBytes) {
+        this.thread = thread;
+        this.clockNanos = clockNanos;
+        this.metrics = metrics;
+        this.maxInFlightBytes = maxInFlightBytes;
+    }
+
+    public PlayerStream open(Link link) {
+        PlayerStream stream = new PlayerStream(this, link, crowdScratch);
+        streams.add(stream);
+        return stream;
+    }
+
+    @Override
+    public void deliver(List<Runnable> news) {
+        thread.execute(() -> {
+            news.forEach(Runnable::run);
+            settle();
+        });
+    }
+
+    @Override
+    public void chunksLoaded(Page page) {
+        watchers.of(page).forEach(PlayerStream::chunksLoaded);
+    }
+
+    @Override
+    public void chunkChanged(Page page, int slot, byte[] deltaFrame) {
+        for (PlayerStream stream : watchers.of(page)) {
+            stream.chunkChanged(page, slot, deltaFrame);
+        }
+    }
+
+    /** Pumps and flushes the streams that have been touched. One touched again meanwhile waits for the next time. */
+    public void settle() {
+        for (int count = unsettled.size(); count > 0 && !unsettled.isEmpty(); count--) {
+            unsettled.remove().settle();
+        }
+    }
+
+    /** To be called about once a second. */
+    public void checkAlive(long timeoutNanos) {
+        List.copyOf(streams).forEach(stream -> stream.checkAlive(timeoutNanos));
+    }
+
+    void settleSoon() {
+        if (!settleQueued) {
+            settleQueued = true;
+            thread.execute(() -> {
+                settleQueued = false;
+                settle();
+            });
+        }
+    }
+
+    void unsettle(PlayerStream stream) {
+        unsettled.add(stream);
+    }
+
+    void forget(PlayerStream stream) {
+        streams.remove(stream);
+    }
+
+    void countInFlight(long changeBytes) {
+        inFlightBytes += changeBytes;
+        metrics.inFlightBytes.add(changeBytes);
+    }
+
+    boolean isOverBudget() {
+        return inFlightBytes > maxInFlightBytes;
+    }
+
+    long nowNanos() {
+        return clockNanos.getAsLong();
+    }
+
+    Watchers watchers() {
+        return watchers;
+    }
+
+    StreamMetrics metrics() {
+        return metrics;
+    }
+}

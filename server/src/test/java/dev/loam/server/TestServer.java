@@ -1,0 +1,104 @@
+package dev.loam.server;
+
+import dev.loam.client.ClientOptions;
+import dev.loam.client.WorldClient;
+import dev.loam.protocol.Scope;
+import dev.loam.protocol.admin.ServerInfo;
+import dev.loam.server.auth.Secrets;
+import dev.loam.server.auth.TokenIssuer;
+import dev.loam.server.config.ConfigSource;
+import dev.loam.server.embed.LoamServer;
+import dev.loam.server.embed.StartException;
+import dev.loam.server.world.WorldAdmin;
+import dev.loam.server.world.WorldStatus;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+
+/** A real server in this process, on free ports and real RocksDB, and the clients that a test connects to it. */
+public final class TestServer implements AutoCloseable {
+    public static final List<String> FREE_PORTS = List.of("network.port=0", "network.websocket_port=0", "ops.port=0");
+
+    private final Path data;
+    private final ConfigSource source;
+    private final List<WorldClient> clients = new CopyOnWriteArrayList<>();
+    private LoamServer server;
+
+    /** Each setting is {@code KEY=VALUE}. */
+    public TestServer(Path data, String... settings) throws StartException {
+        List<String> sets = new ArrayList<>(FREE_PORTS);
+        sets.addAll(List.of(settings));
+        this.data = data;
+        source = new ConfigSource(null, Map.of(), sets);
+        server = LoamServer.start(data, source);
+    }
+
+    /** The future's value, or a failed test if it takes far longer than anything should. */
+    public static <T> T await(CompletableFuture<T> future) {
+        return future.copy().orTimeout(30, TimeUnit.SECONDS).join();
+    }
+
+    public LoamServer server() {
+        return server;
+    }
+
+    public WorldAdmin admin() {
+        return server.world().admin();
+    }
+
+    public WorldStatus status() {
+        return server.world().status();
+    }
+
+    public String token(String name, Set<Scope> scopes) {
+        try {
+            return new TokenIssuer(source.load().config().auth(), Secrets.open(data))
+                    .issue(name, scopes, Duration.ofHours(1));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Options for a player with every scope. */
+    public ClientOptions player(String name) {
+        ServerInfo info = server.info();
+        ClientOptions options =
+                WorldClient.to(info.gameHost(), info.gamePort()).token(token(name, EnumSet.allOf(Scope.class)));
+        return info.gameTls() ? options.pinnedTls(info.fingerprint()) : options;
+    }
+
+    /** A client that is logged in, and that closes with this server. */
+    public WorldClient connect(ClientOptions options) {
+        WorldClient client = await(options.connect());
+        clients.add(client);
+        return client;
+    }
+
+    /** A player with every scope, whose view is whole. */
+    public WorldClient join(String name) {
+        WorldClient client = connect(player(name));
+        await(client.wholeView());
+        return client;
+    }
+
+    public void restart() throws StartException {
+        close();
+        server = LoamServer.start(data, source);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        clients.forEach(WorldClient::close);
+        clients.clear();
+    }
+}
