@@ -48,14 +48,18 @@ final class BotLoop {
         }
         long now = System.nanoTime();
         tally.time(Tally.Timing.SIM_LAG, now - dueNanos);
-        dueNanos = Math.max(dueNanos, now - (SLICES - 1) * SLICE_NANOS);
+        long missed = Math.max(0, (now - dueNanos) / SLICE_NANOS - (SLICES - 1));
+        dueNanos += missed * SLICE_NANOS;
+        tally.add(Tally.Count.SIM_TICKS_MISSED, missed * bots.size() / SLICES);
+        int ticks = 0;
         for (; dueNanos <= now; dueNanos += SLICE_NANOS) {
-            for (int i = slice; i < bots.size(); i += SLICES) {
+            for (int i = slice; i < bots.size(); i += SLICES, ticks++) {
                 Bot bot = bots.get(i);
                 bot.guard(bot::tick);
             }
             slice = (slice + 1) % SLICES;
         }
+        tally.add(Tally.Count.SIM_TICKS, ticks);
         var unused = loop.schedule(this::tickSlices, dueNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
     }
 }

@@ -11,6 +11,7 @@ import dev.loam.sim.report.HtmlReport;
 import dev.loam.sim.report.Report;
 import dev.loam.sim.report.Tally;
 import dev.loam.sim.report.Threshold;
+import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileSystemException;
@@ -63,6 +64,7 @@ public final class Main implements Callable<Integer> {
     private Main() {}
 
     public static void main(String[] args) {
+        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
         System.exit(commandLine().execute(args));
     }
 

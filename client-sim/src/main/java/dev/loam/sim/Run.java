@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** One run: logs the bots in, samples each second, calls time, and waits for them to settle. Owned by the main thread. */
 final class Run {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final int NOTABLE_MISSED_PERCENT = 5;
     private static final Set<Bot.State> ONLINE = Set.of(Bot.State.PLAYING, Bot.State.SETTLED);
     private static final Set<Bot.State> OVER = Set.of(Bot.State.SETTLED, Bot.State.GONE);
 
@@ -69,6 +70,12 @@ final class Run {
         long unverified = toVerify.values().stream().mapToLong(List::size).sum() - tally.get(Count.EDITS_VERIFIED);
         if (unverified > 0) {
             tally.problem(unverified + " edits of the ledger were not verified");
+        }
+        long missed = tally.get(Count.SIM_TICKS_MISSED);
+        long missedPercent = 100 * missed / Math.max(1, missed + tally.get(Count.SIM_TICKS));
+        if (missedPercent >= NOTABLE_MISSED_PERCENT) {
+            console.note("the bots were short of CPU and missed " + missedPercent
+                    + "% of their ticks, so the server had less to do");
         }
         if (tally.get(Count.EDITS_REFUSED) > 0 && tally.get(Count.EDITS_ACKED) == 0) {
             console.note("the server refused every edit");

@@ -88,7 +88,9 @@ class WorldClientTest {
         List<ChunkPos> chunks = List.of(
                 HOME, new ChunkPos(0, 1, 0), new ChunkPos(-1, 0, 0), new ChunkPos(3, 1L << 50, -2, -(1L << 50)));
         for (ChunkPos at : chunks) {
-            server.send(chunk(at, 300, AIR));
+            ServerMessage.Builder withChanges = chunk(at, 299, AIR);
+            withChanges.getChunkBuilder().addChanges(1);
+            server.send(at.y() == 0 ? chunk(at, 300, AIR) : withChanges);
             server.send(delta(at, 300, List.of(1, 2)));
         }
         ChunkPos gone = new ChunkPos(5, 0, 5);

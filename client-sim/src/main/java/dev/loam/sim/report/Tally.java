@@ -42,7 +42,9 @@ public final class Tally {
         CROWD_WATCHED_MS,
         CROWD_NEAREST_DUE,
         CROWD_NEAREST_SKIPPED,
-        CROWD_FINAL_POSITIONS
+        CROWD_FINAL_POSITIONS,
+        SIM_TICKS,
+        SIM_TICKS_MISSED
     }
 
     /** In lower case and with "_ms", these are keys of the report. */
