@@ -24,7 +24,6 @@
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
     <excludedGroups>system</excludedGroups>
     <test.jvm.args>-Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm.args>
-    <test.excluded.tags>system</test.excluded.tags>
   </properties>
 
   <dependencyManagement>
@@ -182,20 +181,12 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>${test.jvm.args}</argLine>
-          <excludedGroups>${test.excluded.tags}</excludedGroups>
         </configuration>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- Adds the tests that need root, a browser, containers or other programs. -->
-    <profile>
-      <id>system</id>
-      <properties>
-        <test.excluded.tags>nothing</test.excluded.tags>
-      </properties>
-    </profile>
     <!-- Only the tests that need root, a browser, containers or outside programs. -->
     <profile>
       <id>system</id>
