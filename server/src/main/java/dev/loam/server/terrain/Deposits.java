@@ -70,7 +70,7 @@ final class Deposits {
             int x = ownerX + Hash.pick(bits, 0, SIZE) + reach;
             int y = ownerY + Hash.pick(bits, 1, SIZE) + reach;
             int z = ownerZ + Hash.pick(bits, 2, SIZE) + reach;
-            if (Math.min(x, Math.min(y, z)) + reach >= 0 && Hash.pick(bits, 3, 100) < kind.percent) {
+            if (((x + reach) | (y + reach) | (z + reach)) >= 0 && Hash.pick(bits, 3, 100) < kind.percent) {
                 Shape shape = kind.shapes.get(Hash.pick(bits, 4, kind.shapes.size()));
                 shape.draw(voxels, x, y, z, ids.of(kind.material));
             }

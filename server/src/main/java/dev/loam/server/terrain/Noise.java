@@ -1,5 +1,7 @@
 package dev.loam.server.terrain;
 
+import java.util.Arrays;
+
 /**
  * Gradient noise in the plane, mostly within ±0.5. The lattice cell is found in integers and only the offset within it
  * is a float, so the noise is as fine at 2^60 as at 0.
@@ -10,13 +12,14 @@ final class Noise {
         .98f, .83f, .56f, .2f, -.2f, -.56f, -.83f, -.98f, -.98f, -.83f, -.56f, -.2f, .2f, .56f, .83f, .98f
     };
 
-    private final long seed;
+    private final long[] salts;
     private final int widestShift;
 
     /** The widest octave's lattice has cells of {@code cellBlocks}, a power of two; each further one halves that. */
     Noise(long seed, int cellBlocks) {
-        this.seed = seed;
         widestShift = Integer.numberOfTrailingZeros(cellBlocks);
+        salts = new long[widestShift];
+        Arrays.setAll(salts, octave -> Hash.nth(seed, octave));
     }
 
     /** The sum of several octaves, each half as strong as the one before. */
@@ -48,7 +51,7 @@ final class Noise {
         int mask = (1 << shift) - 1;
         float perBlock = 1f / (1 << shift);
         // Each lattice is displaced, or all would cross zero at the same points.
-        long salt = Hash.nth(seed, octave);
+        long salt = salts[octave];
         x += (short) salt;
         z += (short) (salt >> Short.SIZE);
         long cellX = x >> shift;
