@@ -3,7 +3,7 @@ package dev.loam.server.auth;
 import java.util.regex.Pattern;
 
 /** What a player may be called. */
-final class Names {
+public final class Names {
     static final String PLAIN_RULE = "a name is 1 to 32 letters, digits, '_', '.' or '-'";
     static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_.-]{1,32}");
 
@@ -12,4 +12,9 @@ final class Names {
             Pattern.compile("(?!\\p{Z})[^\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]{1,64}(?<!\\p{Z})");
 
     private Names() {}
+
+    /** Whether any token could carry this name. */
+    public static boolean isPossible(String name) {
+        return PRINTABLE.matcher(name).matches();
+    }
 }

@@ -4,11 +4,11 @@ import java.util.Collection;
 import java.util.Comparator;
 
 /** Guesses which key a mistyped one was meant to be. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
     /** A key that lacks only its section is as near as can be. */
-    static String nearest(String typed, Collection<String> valid) {
+    public static String nearest(String typed, Collection<String> valid) {
         return valid.stream()
                 .min(Comparator.comparing((String key) -> !key.endsWith("." + typed))
                         .thenComparingInt(key -> edits(typed, key)))

@@ -4,22 +4,31 @@ import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.server.auth.Authenticator;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.Tls;
+import dev.loam.server.auth.TokenIssuer;
 import dev.loam.server.config.ConfigSource;
 import dev.loam.server.config.ServerConfig;
+import dev.loam.server.config.Settings;
 import dev.loam.server.net.GameListener;
 import dev.loam.server.net.GameLoops;
 import dev.loam.server.net.Gate;
+import dev.loam.server.ops.BlockRoutes;
+import dev.loam.server.ops.ConfigRoutes;
+import dev.loam.server.ops.Metrics;
+import dev.loam.server.ops.OpsServer;
+import dev.loam.server.ops.PlayerRoutes;
+import dev.loam.server.ops.PregenRoutes;
+import dev.loam.server.ops.Router;
+import dev.loam.server.ops.StatusRoutes;
+import dev.loam.server.ops.TicketRoutes;
+import dev.loam.server.ops.TokenRoutes;
+import dev.loam.server.ops.Worlds;
 import dev.loam.server.storage.BanList;
+import dev.loam.server.storage.Disk;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.stream.StreamMetrics;
 import dev.loam.server.world.World;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -32,27 +41,33 @@ public final class LoamServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LoamServer.class);
 
     private final Parts parts;
-    private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private final Metrics metrics;
     private final RunningWorld running;
     private final ServerInfo info;
 
-    private LoamServer(Path dataDir, ServerConfig config, Parts parts)
+    private LoamServer(Path dataDir, ConfigSource source, Parts parts)
             throws StartException, IOException, StorageException {
         this.parts = parts;
+        Settings settings = source.load();
+        ServerConfig config = settings.config();
         MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
         ServerConfig.Network network = config.network();
         String worldName = config.world().name();
 
         DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
+        Secrets secrets = Secrets.open(folder.path());
+        Ports ports = new Ports(Tls.open(config.tls(), folder.path()));
+        metrics = parts.add(new Metrics());
+        MeterRegistry meters = metrics.registry();
         folder.bindMetrics(meters);
+        OpsServer ops = parts.add(new OpsServer(metrics, secrets));
+        Ports.Port opsPort = ports.openOps(ops, config.ops());
+
         OpenWorld open =
                 OpenWorld.open(folder.store(), worldName, config.world().terrain(), InstantSource.system());
         BanList bans = new BanList(folder.store());
-        Secrets secrets = Secrets.open(folder.path());
         Authenticator authenticator = parts.add(new Authenticator(config.auth(), secrets));
-        Tls tls = Tls.open(config.tls(), folder.path());
-
         int pendingLogins = memory.pendingLogins(network.maxPendingLogins());
         GameLoops loops = parts.add(new GameLoops(
                 Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
@@ -60,17 +75,25 @@ public final class LoamServer implements AutoCloseable {
                 new StreamMetrics(worldName, meters)));
         running = parts.add(new RunningWorld(config, open, loops.audiences(), meters, memory.worldBytes()));
         Gate gate = parts.add(new Gate(authenticator, bans, running.world(), pendingLogins));
+        Ports.Port gamePort =
+                ports.openGame(network, tls -> parts.add(new GameListener(loops, gate, network, tls, meters)));
+        info = ports.describe(gamePort, opsPort);
 
-        InetAddress gameHost = InetAddress.getByName(network.bind());
-        SslContext gameTls = tls.contextFor(gameHost);
-        GameListener listener = parts.add(new GameListener(loops, gate, network, gameTls, meters));
-        int gamePort = bind(listener, new InetSocketAddress(gameHost, network.port()));
+        Router api = ops.routes();
+        Worlds worlds = new Worlds(running.world());
+        StatusRoutes.addTo(api, worlds, info);
+        TokenRoutes.addTo(api, new TokenIssuer(config.auth(), secrets));
+        PlayerRoutes.addTo(api, worlds, bans);
+        BlockRoutes.addTo(api, worlds);
+        TicketRoutes.addTo(api, worlds);
+        PregenRoutes.addTo(api, worlds);
+        ConfigRoutes.addTo(api, worlds, source, settings);
 
-        String host = ServerInfo.hostToDial(gameHost);
-        info = new ServerInfo(
-                ProcessHandle.current().pid(), host, gamePort, 0, gameTls != null, host, 0, false, tls.fingerprint());
+        ops.started(running.world()::status);
         info.write(folder.path());
         parts.add(() -> Files.deleteIfExists(folder.path().resolve(ServerInfo.FILE)));
+        parts.add(ops::stopping);
+        ports.announce();
     }
 
     /** Throws {@link dev.loam.server.config.ConfigException} for a mistake in the configuration. */
@@ -78,11 +101,11 @@ public final class LoamServer implements AutoCloseable {
         Parts parts = new Parts();
         LoamServer server = null;
         try {
-            server = new LoamServer(dataDir, source.load().config(), parts);
+            server = new LoamServer(dataDir, source, parts);
             server.stopIfEngineFails();
             return server;
         } catch (IOException | StorageException e) {
-            throw StartException.failed("cannot start: " + e.getMessage(), e);
+            throw StartException.failed("cannot start: " + Disk.explain(e), e);
         } finally {
             if (server == null) {
                 parts.closeAll();
@@ -99,7 +122,7 @@ public final class LoamServer implements AutoCloseable {
     }
 
     public MeterRegistry meters() {
-        return meters;
+        return metrics.registry();
     }
 
     /** Completes once the server has stopped, by {@link #close} or by failing, with whether it saved everything. */
@@ -120,16 +143,5 @@ public final class LoamServer implements AutoCloseable {
             close();
             return false;
         });
-    }
-
-    private static int bind(GameListener listener, InetSocketAddress address) throws StartException {
-        try {
-            return listener.bind(address);
-        } catch (IOException e) {
-            throw StartException.failed(
-                    "cannot listen on %s:%d (network.port): %s"
-                            .formatted(address.getHostString(), address.getPort(), e.getMessage()),
-                    e);
-        }
     }
 }

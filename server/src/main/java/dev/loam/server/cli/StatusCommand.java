@@ -1,0 +1,38 @@
+package dev.loam.server.cli;
+
+import dev.loam.protocol.admin.AdminException;
+import dev.loam.server.ops.StatusRoutes.Status;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "status", description = "Show how the server is doing.")
+final class StatusCommand extends ApiCommand {
+    @Mixin
+    WorldOption world = new WorldOption();
+
+    @Override
+    void run() throws AdminException {
+        output.print(get(world.path("/api/status")), Status.class, StatusCommand::table);
+    }
+
+    private static Table table(Status now) {
+        String memory = mebibytes(now.neededBytes()) + " needed of " + mebibytes(now.budgetBytes());
+        return new Table("world", now.world())
+                .row("up", Durations.format(now.uptimeSeconds()) + ", " + now.ticks() + " ticks")
+                .row("players", now.players())
+                .row("view distance", now.viewDistance() + " blocks")
+                .row("resident chunks", now.residentChunks() + " in " + mebibytes(now.residentBytes()))
+                .row("of which cache", mebibytes(now.cachedBytes()))
+                .row("queued chunks", now.queuedChunks())
+                .row("dirty chunks", now.dirtyChunks())
+                .row("tickets", now.tickets())
+                .row("memory", now.shortOfMemory() ? "SHORT: " + memory : memory)
+                .row("oldest unsaved edit", String.format(Locale.ROOT, "%.2f s", now.oldestUnsavedEditSeconds()))
+                .row("storage", now.storageFailure() == null ? "ok" : "FAILING: " + now.storageFailure());
+    }
+
+    private static String mebibytes(long bytes) {
+        return String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
+    }
+}

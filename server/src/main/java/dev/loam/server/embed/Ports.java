@@ -1,0 +1,104 @@
+package dev.loam.server.embed;
+
+import dev.loam.protocol.admin.ServerInfo;
+import dev.loam.server.auth.Tls;
+import dev.loam.server.config.ServerConfig;
+import dev.loam.server.net.GameListener;
+import dev.loam.server.ops.OpsServer;
+import io.netty.handler.ssl.SslContext;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens a starting server's ports, blames the right key when one cannot be had, and says where they are. */
+final class Ports {
+    private static final Logger LOG = LoggerFactory.getLogger(Ports.class);
+
+    private final Tls tls;
+    private final List<String> notices = new ArrayList<>();
+
+    record Port(InetAddress host, int number, boolean tls) {
+        String address() {
+            return NetUtil.toSocketAddressString(NetUtil.toAddressString(host), number);
+        }
+    }
+
+    private interface Listener {
+        /** Returns the port that it got. */
+        int bind(InetSocketAddress address) throws IOException;
+    }
+
+    Ports(Tls tls) {
+        this.tls = tls;
+    }
+
+    Port openOps(OpsServer ops, ServerConfig.Ops config) throws StartException {
+        InetAddress host = resolve("ops.bind", config.bind());
+        SslContext context = tls.contextFor(host);
+        Port port = open("ops.port", new Port(host, config.port(), context != null), at -> ops.listen(at, context));
+        notices.add("Admin API, metrics and health on " + (port.tls() ? "https://" : "http://") + port.address());
+        if (config.metricsPort() != null) {
+            Port wanted = new Port(resolve("ops.metrics_bind", config.metricsBind()), config.metricsPort(), false);
+            notices.add("Metrics and health alone on http://"
+                    + open("ops.metrics_port", wanted, ops::listenForProbes).address());
+        }
+        return port;
+    }
+
+    Port openGame(ServerConfig.Network config, Function<@Nullable SslContext, GameListener> listener)
+            throws StartException {
+        InetAddress host = resolve("network.bind", config.bind());
+        SslContext context = tls.contextFor(host);
+        Port port = open("network.port", new Port(host, config.port(), context != null), listener.apply(context)::bind);
+        notices.add(0, "Players connect to " + port.address() + (port.tls() ? ", with TLS" : ""));
+        return port;
+    }
+
+    ServerInfo describe(Port game, Port ops) {
+        return new ServerInfo(
+                ProcessHandle.current().pid(),
+                ServerInfo.hostToDial(game.host()),
+                game.number(),
+                0,
+                game.tls(),
+                ServerInfo.hostToDial(ops.host()),
+                ops.number(),
+                ops.tls(),
+                tls.fingerprint());
+    }
+
+    /** Left until all has started, so that a start that fails prints its one line alone. */
+    void announce() {
+        notices.forEach(LOG::info);
+        if (tls.fingerprint() != null) {
+            LOG.info("The TLS certificate's fingerprint is {}", tls.fingerprint());
+        }
+    }
+
+    private static InetAddress resolve(String key, String host) throws StartException {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw StartException.misconfigured(key + " is " + host + ", which is neither an address nor a known host");
+        }
+    }
+
+    private static Port open(String key, Port wanted, Listener listener) throws StartException {
+        try {
+            int number = listener.bind(new InetSocketAddress(wanted.host(), wanted.number()));
+            return new Port(wanted.host(), number, wanted.tls());
+        } catch (IOException e) {
+            // Netty's native transport puts the name and number of the system call first.
+            String why = String.valueOf(e.getMessage()).replaceFirst(".*: ", "");
+            throw StartException.failed("cannot listen on " + wanted.address() + " (" + key + "): " + why, e);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.loam.server.ops;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Scope;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.server.auth.Names;
+import dev.loam.server.storage.BanList;
+import dev.loam.server.storage.StorageException;
+import dev.loam.server.world.WorldAdmin;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lists, kicks and bans players. A ban holds for the whole server. */
+public final class PlayerRoutes {
+    private static final Logger LOG = LoggerFactory.getLogger(PlayerRoutes.class);
+    private static final int MAX_REASON_LENGTH = 256;
+
+    public record Entry(
+            String name, long x, long y, long z, int viewDistance, List<String> scopes, long onlineSeconds) {}
+
+    public record Listing(List<Entry> players) {}
+
+    public record Sanction(String name, @Nullable String reason) {}
+
+    record Name(String name) {}
+
+    public record Outcome(String name, boolean disconnected) {}
+
+    public record Bans(List<Sanction> bans) {}
+
+    private PlayerRoutes() {}
+
+    public static void addTo(Router router, Worlds worlds, BanList bans) {
+        router.get("/api/players", request -> list(worlds.admin(request)));
+        router.post("/api/kick", request -> kick(worlds.admin(request), request.as(Sanction.class)));
+        router.post("/api/bans", request -> ban(worlds.admin(request), bans, request.as(Sanction.class)));
+        router.delete("/api/bans", request -> unban(bans, request.as(Name.class)));
+        router.get("/api/bans", request -> list(bans));
+    }
+
+    private static Listing list(WorldAdmin world) {
+        return new Listing(Worlds.await(world.players()).stream()
+                .map(PlayerRoutes::entry)
+                .sorted(Comparator.comparing(Entry::name))
+                .toList());
+    }
+
+    private static Entry entry(WorldAdmin.Presence player) {
+        BlockPos at = player.position().block();
+        return new Entry(
+                player.name(),
+                at.x(),
+                at.y(),
+                at.z(),
+                player.viewRadius() * ChunkPos.SIZE,
+                player.scopes().stream().sorted().map(Scope::wireName).toList(),
+                player.online().toSeconds());
+    }
+
+    private static Bans list(BanList bans) {
+        return new Bans(bans.all().entrySet().stream()
+                .map(ban -> new Sanction(ban.getKey(), ban.getValue()))
+                .toList());
+    }
+
+    private static Outcome kick(WorldAdmin world, Sanction kick) {
+        String reason = reason(kick, "kicked by an operator");
+        if (!Worlds.await(world.disconnect(kick.name(), Disconnect.Reason.KICKED, reason))) {
+            throw ApiException.notFound("'" + kick.name() + "' is not online");
+        }
+        LOG.info("Kicked {}: {}", kick.name(), reason);
+        return new Outcome(kick.name(), true);
+    }
+
+    /** The ban comes first, or the player could be back before it. */
+    private static Outcome ban(WorldAdmin world, BanList bans, Sanction ban) throws StorageException {
+        if (!Names.isPossible(ban.name())) {
+            throw ApiException.badRequest("no player can be called '" + ban.name() + "'");
+        }
+        String reason = reason(ban, "banned by an operator");
+        bans.ban(ban.name(), reason);
+        LOG.info("Banned {}: {}", ban.name(), reason);
+        return new Outcome(ban.name(), Worlds.await(world.disconnect(ban.name(), Disconnect.Reason.BANNED, reason)));
+    }
+
+    private static Name unban(BanList bans, Name player) throws StorageException {
+        if (bans.reasonFor(player.name()).isEmpty() || !bans.unban(player.name())) {
+            throw ApiException.notFound("'" + player.name() + "' is not banned");
+        }
+        LOG.info("Lifted the ban of {}", player.name());
+        return player;
+    }
+
+    private static String reason(Sanction sanction, String otherwise) {
+        String reason = Objects.requireNonNullElse(sanction.reason(), otherwise);
+        if (reason.length() > MAX_REASON_LENGTH || reason.chars().anyMatch(Character::isISOControl)) {
+            throw ApiException.badRequest("a reason is at most " + MAX_REASON_LENGTH + " printable characters");
+        }
+        return reason;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.loam.server.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import dev.loam.protocol.admin.AdminClient;
+import dev.loam.protocol.admin.Json;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+
+/** One answer, sent once. A handler returns this only for something other than JSON with status 200. */
+public final class Response {
+    private static final long LARGEST_EXACT_DOUBLE = (1L << 53) - 1;
+
+    /** JavaScript and jq would round a larger number, so it goes as a string of digits. */
+    private static final JsonSerializer<Long> EXACT =
+            (value, type, context) -> value >= -LARGEST_EXACT_DOUBLE && value <= LARGEST_EXACT_DOUBLE
+                    ? new JsonPrimitive(value)
+                    : new JsonPrimitive(value.toString());
+
+    private static final Gson GSON = Json.GSON
+            .newBuilder()
+            .registerTypeAdapter(long.class, EXACT)
+            .registerTypeAdapter(Long.class, EXACT)
+            .create();
+
+    private final FullHttpResponse http;
+
+    private Response(int status, String contentType, byte[] body) {
+        http = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status), Unpooled.wrappedBuffer(body));
+        http.headers()
+                .set(HttpHeaderNames.CONTENT_TYPE, contentType)
+                .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length)
+                .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
+                .set("x-content-type-options", "nosniff");
+    }
+
+    public static Response of(String contentType, byte[] body) {
+        return new Response(HttpResponseStatus.OK.code(), contentType, body);
+    }
+
+    static Response json(Object value) {
+        return json(HttpResponseStatus.OK.code(), value);
+    }
+
+    static Response error(ApiException failure) {
+        return json(failure.status(), new AdminClient.Failure(failure.getMessage()));
+    }
+
+    static Response error(HttpResponseStatus status, String message) {
+        return error(new ApiException(status, message));
+    }
+
+    public Response with(CharSequence header, String value) {
+        http.headers().set(header, value);
+        return this;
+    }
+
+    FullHttpResponse http() {
+        return http;
+    }
+
+    private static Response json(int status, Object value) {
+        return new Response(status, "application/json", (GSON.toJson(value) + "\n").getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.loam.server.ops;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.admin.ServerInfo;
+import dev.loam.protocol.v1.WorldInfo;
+import dev.loam.server.world.World;
+import dev.loam.server.world.WorldStatus;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Says where the server listens and how its world is doing. Both answer even if the tick has stalled. */
+public final class StatusRoutes {
+    public record Status(
+            String world,
+            long uptimeSeconds,
+            long ticks,
+            int players,
+            int viewDistance,
+            long residentChunks,
+            long residentBytes,
+            long cachedBytes,
+            long queuedChunks,
+            int dirtyChunks,
+            int tickets,
+            double oldestUnsavedEditSeconds,
+            long neededBytes,
+            long budgetBytes,
+            boolean shortOfMemory,
+            @Nullable String storageFailure,
+            BlockRoutes.Point spawn,
+            int minY,
+            int maxY,
+            long border) {}
+
+    private StatusRoutes() {}
+
+    public static void addTo(Router router, Worlds worlds, ServerInfo info) {
+        long startNanos = System.nanoTime();
+        router.get("/api/server", request -> info);
+        router.get("/api/status", request -> status(worlds.of(request), System.nanoTime() - startNanos));
+    }
+
+    public static Status status(World world, long uptimeNanos) {
+        WorldStatus now = world.status();
+        WorldInfo info = world.admin().info();
+        BlockPos spawn = BlockPos.from(info.getSpawn());
+        return new Status(
+                world.name(),
+                TimeUnit.NANOSECONDS.toSeconds(uptimeNanos),
+                now.ticks(),
+                now.players(),
+                now.viewRadius() * ChunkPos.SIZE,
+                now.residentChunks(),
+                now.residentBytes(),
+                now.cachedBytes(),
+                now.queuedChunks(),
+                now.dirtyChunks(),
+                now.tickets(),
+                now.oldestUnsavedEditSeconds(),
+                now.neededBytes(),
+                now.budgetBytes(),
+                now.shortOfMemory(),
+                now.storageFailure(),
+                new BlockRoutes.Point(spawn.x(), spawn.y(), spawn.z()),
+                info.getMinY(),
+                info.getMaxY(),
+                info.getBorder());
+    }
+}
