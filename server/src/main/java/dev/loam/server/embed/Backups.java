@@ -16,7 +16,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -47,20 +48,18 @@ public final class Backups implements AutoCloseable {
         this.clock = clock;
     }
 
-    /**
-     * Takes a backup that holds every write that returned before this call, and deletes none. It fails with a {@link
-     * StorageException} that is fit to show.
-     */
-    public CompletableFuture<BackupWriter.Taken> take(Path directory, Progress progress) {
-        CompletableFuture<BackupWriter.Taken> result = new CompletableFuture<>();
-        thread.execute(() -> {
-            try {
-                result.complete(run(directory, Integer.MAX_VALUE, progress));
-            } catch (StorageException e) {
-                result.completeExceptionally(e);
-            }
-        });
-        return result;
+    /** Takes a backup that holds every write that returned before this call, and deletes none. Blocks until done. */
+    public BackupWriter.Taken take(Path directory, Progress progress) throws StorageException {
+        Future<BackupWriter.Taken> backup = thread.submit(() -> run(directory, Integer.MAX_VALUE, progress));
+        try {
+            return backup.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof StorageException failure ? failure : new StorageException(e.toString(), e);
+        } catch (InterruptedException e) {
+            backup.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new StorageException("the backup was abandoned, because Loam is stopping", e);
+        }
     }
 
     /** Does nothing without a directory. Time counts from the newest backup there, so restarts do not put one off. */
@@ -99,9 +98,11 @@ public final class Backups implements AutoCloseable {
     private void runAfter(Duration delay, Path directory, ServerConfig.Backup config) {
         Runnable backup = () -> {
             try {
-                run(directory, config.keep(), new Progress());
+                BackupWriter.Taken taken = run(directory, config.keep(), new Progress());
+                LOG.info("Took backup {} in {}, copying {} bytes", taken.number(), directory, taken.copiedBytes());
                 runAfter(config.interval(), directory, config);
             } catch (StorageException e) {
+                LOG.error("A scheduled backup failed: {}", e.getMessage());
                 runAfter(RETRY_DELAY, directory, config);
             }
         };
@@ -115,13 +116,11 @@ public final class Backups implements AutoCloseable {
             Instant now = clock.instant();
             BackupWriter.Taken taken = write(target, now, keep, progress);
             lastSuccess = now;
-            LOG.info("Took backup {} in {}, copying {} bytes", taken.number(), target, taken.copiedBytes());
             return taken;
         } catch (IOException | StorageException | RuntimeException e) {
             failures.incrementAndGet();
             String message =
                     "cannot back up to " + target + ": " + (thread.isShutdown() ? "Loam is stopping" : Disk.explain(e));
-            LOG.error("A backup failed: {}", message);
             throw new StorageException(message, e);
         }
     }
@@ -148,7 +147,7 @@ public final class Backups implements AutoCloseable {
     /** Abandons a backup in progress, which leaves the earlier ones whole. Call it before closing the folder. */
     @Override
     public void close() {
-        thread.shutdownNow();
+        thread.shutdownNow().forEach(waiting -> ((Future<?>) waiting).cancel(false));
         try {
             if (!thread.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
                 LOG.warn("A backup is stuck, and is left behind");

@@ -14,17 +14,18 @@ import java.nio.file.Path;
 public final class Restore {
     private Restore() {}
 
-    public static void run(BackupDirectory backups, long number, Path dataDir, Progress progress)
+    public static BackupDirectory.Entry run(BackupDirectory backups, long number, Path dataDir, Progress progress)
             throws StartException {
         Path path = dataDir.toAbsolutePath().normalize();
         try {
             requireNoWorld(path);
-            backups.entry(number);
+            BackupDirectory.Entry entry = backups.entry(number);
             FolderLock lock = FolderLock.take(Disk.createFolder(path));
             try (lock) {
                 requireNoWorld(path);
                 fill(backups, number, path, progress);
             }
+            return entry;
         } catch (IOException | StorageException | LinkageError e) {
             String cause = e instanceof Exception failure ? Disk.explain(failure) : DataFolder.explain(e);
             throw StartException.failed("cannot restore backup " + number + " to " + path + ": " + cause, e);

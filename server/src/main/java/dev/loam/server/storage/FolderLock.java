@@ -12,8 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class FolderLock implements AutoCloseable {
     static final String FILE = "lock";
 
-    private static final String IN_USE = "it is in use by another Loam server or command";
-
     /** Closing any channel to a file drops all of a process's locks on it, so a held one is not even opened. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -28,13 +26,13 @@ public final class FolderLock implements AutoCloseable {
     public static FolderLock take(Path folder) throws IOException {
         Path file = folder.toRealPath().resolve(FILE);
         if (!HELD.add(file)) {
-            throw new IOException(IN_USE);
+            throw new InUseException();
         }
         FileChannel channel = null;
         try {
             channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (channel.tryLock() == null) {
-                throw new IOException(IN_USE);
+                throw new InUseException();
             }
             return new FolderLock(file, channel);
         } catch (IOException e) {
@@ -57,6 +55,15 @@ public final class FolderLock implements AutoCloseable {
             throw new UncheckedIOException(e);
         } finally {
             HELD.remove(file);
+        }
+    }
+
+    /** Someone else holds the folder. */
+    public static final class InUseException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        private InUseException() {
+            super("it is in use by another Loam server or command");
         }
     }
 }

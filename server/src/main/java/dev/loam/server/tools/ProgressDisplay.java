@@ -37,20 +37,26 @@ public final class ProgressDisplay implements AutoCloseable {
         }
     }
 
-    /** Draws on standard error, and only if a person is watching. */
-    @SuppressWarnings("SystemConsoleNull") // True of Java 22 to 24 only, where a pipe gets a bar too.
-    public static ProgressDisplay onTerminal() {
-        return new ProgressDisplay(System.err, System.console() != null);
+    /** Work that reports its progress. */
+    public interface Job<T> {
+        T run(Progress progress) throws Exception;
     }
 
-    /** What the job reports to. */
-    public Progress progress() {
+    /** Runs a job, and draws its progress on standard error if a person is watching. */
+    @SuppressWarnings("SystemConsoleNull") // True of Java 22 to 24 only, where a pipe gets a bar too.
+    public static <T> T during(Job<T> job) throws Exception {
+        try (ProgressDisplay display = new ProgressDisplay(System.err, System.console() != null)) {
+            return job.run(display.progress());
+        }
+    }
+
+    Progress progress() {
         return progress;
     }
 
     private synchronized void refresh() {
         Progress.State state = progress.state();
-        if (closed || state.task().isEmpty()) {
+        if (closed || state.equals(Progress.IDLE)) {
             return;
         }
         if (bar == null || !bar.getTaskName().equals(state.task())) {

@@ -79,9 +79,9 @@ class BackupsTest {
         take();
         try (DataFolder other = DataFolder.open(dir.resolve("other"), MEMORY_BYTES);
                 Backups others = new Backups(other, InstantSource.system())) {
-            assertThatThrownBy(others.take(target, new Progress())::join).hasMessageContaining("a different world");
+            assertThatThrownBy(() -> others.take(target, new Progress())).hasMessageContaining("a different world");
         }
-        assertThatThrownBy(backups.take(dir, new Progress())::join).hasMessageContaining("other files");
+        assertThatThrownBy(() -> backups.take(dir, new Progress())).hasMessageContaining("other files");
         assertThat(registry.get("loam.backup.failures").functionCounter().count())
                 .isEqualTo(1);
         assertThat(BackupDirectory.open(target).numbers()).containsExactly(1L);
@@ -124,8 +124,8 @@ class BackupsTest {
                 .isPositive();
     }
 
-    private BackupWriter.Taken take() {
-        return backups.take(target, new Progress()).join();
+    private BackupWriter.Taken take() throws Exception {
+        return backups.take(target, new Progress());
     }
 
     private void mark(int mark) throws Exception {

@@ -1,0 +1,82 @@
+package dev.loam.server.cli;
+
+import java.util.Arrays;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import dev.loam.server.tools.ProgressDisplay;
+import dev.loam.server.tools.Export;
+import dev.loam.server.tools.ChunkBox;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.protocol.ChunkPos;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.ParameterException;
+
+@Command(
+        name = "export",
+        description = "Write a box of a stopped or new world as a terrain file and its blocks file.",
+        sortOptions = false)
+final class ExportCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", description = "The terrain file to write.")
+    Path file = Path.of("");
+
+    @Option(names = "--blocks", required = true, paramLabel = "FILE", description = "The blocks file to write.")
+    Path blocks = Path.of("");
+
+    @Option(names = "--from", required = true, paramLabel = "CX,CY,CZ", converter = Corner.class, description = "The chunk at one corner.")
+    ChunkPos from = new ChunkPos(0, 0, 0);
+
+    @Option(names = "--to", required = true, paramLabel = "CX,CY,CZ", converter = Corner.class, description = "The chunk at the opposite corner, which is included.")
+    ChunkPos to = new ChunkPos(0, 0, 0);
+
+    @Mixin
+    DataOption data = new DataOption();
+
+    @Mixin
+    WorldOption world = new WorldOption();
+
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Mixin
+    Output output = new Output();
+
+    record Result(long chunks, boolean newWorld) {}
+
+    @Override
+    public Integer call() throws Exception {
+        ChunkBox box = box();
+        WorldConfig settings = config.source().load().config().world();
+        boolean newWorld = !DataFolder.exists(data.dir);
+        long chunks = ProgressDisplay.during(progress -> Export.run(data.dir, settings, box, file, blocks, progress));
+        output.print(
+                new Result(chunks, newWorld),
+                result -> "Exported " + chunks + " chunks" + (newWorld ? " of a new world, created in " + data.dir : ""));
+        return ExitCode.OK;
+    }
+
+    private ChunkBox box() {
+        try {
+            return new ChunkBox(from, to);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(output.command.commandLine(), e.getMessage());
+        }
+    }
+
+    static final class Corner implements ITypeConverter<ChunkPos> {
+        @Override
+        public ChunkPos convert(String text) {
+            String[] parts = text.strip().split("\\s*,\\s*", -1);
+            if (parts.length != 3 || !Arrays.stream(parts).allMatch(part -> part.matches("[-+]?\\d{1,18}"))) {
+                throw new TypeConversionException("'" + text + "' is not three whole numbers, such as -8,0,7");
+            }
+            return new ChunkPos(Long.parseLong(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
+        }
+    }
+}
