@@ -1,35 +1,33 @@
 package dev.loam.server.cli;
 
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import dev.loam.server.tools.ProgressDisplay;
-import dev.loam.server.tools.StoppedWorld;
-import dev.loam.server.embed.DataFolder;
+import dev.loam.protocol.admin.AdminClient;
+import dev.loam.protocol.admin.AdminException;
 import dev.loam.server.embed.Backups;
+import dev.loam.server.embed.DataFolder;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.ops.BackupRoutes;
 import dev.loam.server.storage.BackupWriter.Taken;
 import dev.loam.server.storage.FolderLock;
 import dev.loam.server.storage.Progress;
-import dev.loam.protocol.admin.AdminClient;
-import dev.loam.protocol.admin.AdminException;
+import dev.loam.server.tools.ProgressDisplay;
+import dev.loam.server.tools.StoppedWorld;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "backup", description = "Back up a running or stopped server, copying only what DIR does not have yet.")
 final class BackupCommand extends ApiCommand {
     private static final int POLL_MILLIS = 300;
 
-    @Parameters(paramLabel = "DIR", description = "A directory on the server's machine: new, empty, or with this world's backups.")
+    @Parameters(
+            paramLabel = "DIR",
+            description = "A directory on the server's machine: new, empty, or with this world's backups.")
     Path directory = Path.of("");
 
     @Override

@@ -1,18 +1,16 @@
 package dev.loam.server.cli;
 
+import dev.loam.server.embed.DataFolder;
+import dev.loam.server.tools.Check;
+import dev.loam.server.tools.ProgressDisplay;
+import dev.loam.server.tools.StoppedWorld;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import dev.loam.server.tools.ProgressDisplay;
-import dev.loam.server.tools.Check;
-import dev.loam.server.tools.StoppedWorld;
-import dev.loam.server.embed.DataFolder;
-import java.util.ArrayList;
-import java.util.List;
 
 @Command(name = "check", description = "Verify every stored record of a stopped world. Exits with 1 if any is damaged.")
 final class CheckCommand implements Callable<Integer> {
@@ -48,11 +46,14 @@ final class CheckCommand implements Callable<Integer> {
                 .filter(table -> table.getValue() > 0)
                 .map(table -> table.getKey() + " " + table.getValue())
                 .toList();
-        lines.add("Checked %d records (%s): %s damaged%s".formatted(
-                report.records().values().stream().mapToLong(Long::longValue).sum(),
-                String.join(", ", counts),
-                report.damaged() == 0 ? "none" : report.damaged(),
-                report.damaged() > report.damage().size() ? ", of which the first are listed" : ""));
+        lines.add("Checked %d records (%s): %s damaged%s"
+                .formatted(
+                        report.records().values().stream()
+                                .mapToLong(Long::longValue)
+                                .sum(),
+                        String.join(", ", counts),
+                        report.damaged() == 0 ? "none" : report.damaged(),
+                        report.damaged() > report.damage().size() ? ", of which the first are listed" : ""));
         return String.join(System.lineSeparator(), lines);
     }
 }

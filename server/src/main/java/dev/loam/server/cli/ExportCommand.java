@@ -1,22 +1,22 @@
 package dev.loam.server.cli;
 
-import java.util.Arrays;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.server.tools.ChunkBox;
+import dev.loam.server.tools.Export;
+import dev.loam.server.tools.ProgressDisplay;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import dev.loam.server.tools.ProgressDisplay;
-import dev.loam.server.tools.Export;
-import dev.loam.server.tools.ChunkBox;
-import dev.loam.server.config.WorldConfig;
-import dev.loam.server.embed.DataFolder;
-import dev.loam.protocol.ChunkPos;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "export",
@@ -29,10 +29,20 @@ final class ExportCommand implements Callable<Integer> {
     @Option(names = "--blocks", required = true, paramLabel = "FILE", description = "The blocks file to write.")
     Path blocks = Path.of("");
 
-    @Option(names = "--from", required = true, paramLabel = "CX,CY,CZ", converter = Corner.class, description = "The chunk at one corner.")
+    @Option(
+            names = "--from",
+            required = true,
+            paramLabel = "CX,CY,CZ",
+            converter = Corner.class,
+            description = "The chunk at one corner.")
     ChunkPos from = new ChunkPos(0, 0, 0);
 
-    @Option(names = "--to", required = true, paramLabel = "CX,CY,CZ", converter = Corner.class, description = "The chunk at the opposite corner, which is included.")
+    @Option(
+            names = "--to",
+            required = true,
+            paramLabel = "CX,CY,CZ",
+            converter = Corner.class,
+            description = "The chunk at the opposite corner, which is included.")
     ChunkPos to = new ChunkPos(0, 0, 0);
 
     @Mixin
@@ -57,7 +67,8 @@ final class ExportCommand implements Callable<Integer> {
         long chunks = ProgressDisplay.during(progress -> Export.run(data.dir, settings, box, file, blocks, progress));
         output.print(
                 new Result(chunks, newWorld),
-                result -> "Exported " + chunks + " chunks" + (newWorld ? " of a new world, created in " + data.dir : ""));
+                result ->
+                        "Exported " + chunks + " chunks" + (newWorld ? " of a new world, created in " + data.dir : ""));
         return ExitCode.OK;
     }
 

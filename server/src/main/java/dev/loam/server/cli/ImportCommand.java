@@ -1,5 +1,8 @@
 package dev.loam.server.cli;
 
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.tools.Import;
+import dev.loam.server.tools.ProgressDisplay;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -7,9 +10,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.loam.server.tools.ProgressDisplay;
-import dev.loam.server.tools.Import;
-import dev.loam.server.config.WorldConfig;
 
 @Command(
         name = "import",
@@ -39,7 +39,8 @@ final class ImportCommand implements Callable<Integer> {
         WorldConfig settings = config.source().load().config().world();
         output.print(
                 ProgressDisplay.during(progress -> Import.run(data.dir, settings, file, blocks, progress)),
-                result -> "Imported %d chunks, and registered %d new blocks".formatted(result.chunks(), result.newBlocks()));
+                result -> "Imported %d chunks, and registered %d new blocks"
+                        .formatted(result.chunks(), result.newBlocks()));
         return ExitCode.OK;
     }
 }

@@ -38,6 +38,12 @@ public final class Main {
             BlockCommand.class,
             TicketCommand.class,
             WhyCommand.class,
+            ImportCommand.class,
+            ExportCommand.class,
+            CheckCommand.class,
+            RepairCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             ConfigCommands.Show.class,
             ConfigCommands.Reload.class);
 

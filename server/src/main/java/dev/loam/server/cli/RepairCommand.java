@@ -1,19 +1,17 @@
 package dev.loam.server.cli;
 
-import java.nio.file.Path;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.server.storage.StorageException;
+import dev.loam.server.tools.Repair;
+import dev.loam.server.tools.StoppedWorld;
+import dev.loam.server.tools.ToolException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.loam.server.tools.ProgressDisplay;
-import dev.loam.server.tools.Repair;
-import dev.loam.server.tools.StoppedWorld;
-import dev.loam.server.tools.ToolException;
-import dev.loam.server.storage.StorageException;
-import dev.loam.server.embed.DataFolder;
-import dev.loam.protocol.ChunkPos;
 
 @Command(
         name = "repair",

@@ -1,21 +1,21 @@
 package dev.loam.server.cli;
 
+import dev.loam.server.embed.Restore;
+import dev.loam.server.storage.BackupDirectory;
 import dev.loam.server.storage.Disk;
+import dev.loam.server.tools.Check;
+import dev.loam.server.tools.ProgressDisplay;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.loam.server.tools.ProgressDisplay;
-import dev.loam.server.tools.Check;
-import dev.loam.server.embed.Restore;
-import dev.loam.server.storage.BackupDirectory;
-import java.io.IOException;
-import java.util.List;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 
 @Command(
         name = "restore",
@@ -53,7 +53,8 @@ final class RestoreCommand implements Callable<Integer> {
         if (!backups.numbers().contains(chosen)) {
             throw new IOException("there is no backup " + chosen + " in " + directory + "; --list shows them");
         }
-        BackupDirectory.Entry entry = ProgressDisplay.during(progress -> Restore.run(backups, chosen, data.dir, progress));
+        BackupDirectory.Entry entry =
+                ProgressDisplay.during(progress -> Restore.run(backups, chosen, data.dir, progress));
         Check.Report report = CheckCommand.check(data.dir);
         output.print(
                 new Result(entry, report),
@@ -78,7 +79,8 @@ final class RestoreCommand implements Callable<Integer> {
         Table table = new Table("BACKUP", "TAKEN", "BYTES");
         listing.backups().forEach(entry -> table.row(entry.number(), entry.takenAt(), entry.bytes()));
         StringBuilder text = new StringBuilder(table.toString());
-        listing.unreadable().forEach(cause -> text.append(System.lineSeparator()).append(cause));
+        listing.unreadable()
+                .forEach(cause -> text.append(System.lineSeparator()).append(cause));
         return text.toString();
     }
 }

@@ -11,6 +11,7 @@ import dev.loam.server.config.Settings;
 import dev.loam.server.net.GameListener;
 import dev.loam.server.net.GameLoops;
 import dev.loam.server.net.Gate;
+import dev.loam.server.ops.BackupRoutes;
 import dev.loam.server.ops.BlockRoutes;
 import dev.loam.server.ops.ConfigRoutes;
 import dev.loam.server.ops.Metrics;
@@ -67,6 +68,8 @@ public final class LoamServer implements AutoCloseable {
         OpenWorld open =
                 OpenWorld.open(folder.store(), worldName, config.world().terrain(), InstantSource.system());
         BanList bans = new BanList(folder.store());
+        Backups backups = parts.add(new Backups(folder, InstantSource.system()));
+        backups.bindMetrics(meters);
         Authenticator authenticator = parts.add(new Authenticator(config.auth(), secrets));
         int pendingLogins = memory.pendingLogins(network.maxPendingLogins());
         GameLoops loops = parts.add(new GameLoops(
@@ -87,9 +90,11 @@ public final class LoamServer implements AutoCloseable {
         BlockRoutes.addTo(api, worlds);
         TicketRoutes.addTo(api, worlds);
         PregenRoutes.addTo(api, worlds);
+        BackupRoutes.addTo(api, backups::take);
         ConfigRoutes.addTo(api, worlds, source, settings);
 
         ops.started(running.world()::status);
+        backups.schedule(config.backup());
         info.write(folder.path());
         parts.add(() -> Files.deleteIfExists(folder.path().resolve(ServerInfo.FILE)));
         parts.add(ops::stopping);

@@ -45,7 +45,8 @@ public final class ProgressDisplay implements AutoCloseable {
     /** Runs a job, and draws its progress on standard error if a person is watching. */
     @SuppressWarnings("SystemConsoleNull") // True of Java 22 to 24 only, where a pipe gets a bar too.
     public static <T> T during(Job<T> job) throws Exception {
-        try (ProgressDisplay display = new ProgressDisplay(System.err, System.console() != null)) {
+        ProgressDisplay display = new ProgressDisplay(System.err, System.console() != null);
+        try (display) {
             return job.run(display.progress());
         }
     }

@@ -32,7 +32,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The commands as they are typed, with a real server and client where it takes those to see the result. */
 class CommandsTest {
-    private static final String[] SMALL_FLAT = {"world.generator=flat", "loading.distance=96", "saving.snapshot_delay=100ms"};
+    private static final String[] SMALL_FLAT = {
+        "world.generator=flat", "loading.distance=96", "saving.snapshot_delay=100ms"
+    };
     private static final int MAX_EDITS = 4096;
     private static final int EDITS_IN_FLIGHT = 4;
 
@@ -58,7 +60,8 @@ class CommandsTest {
             LocalWorld world = server.join("ann").world();
             terrain.forEach((chunk, voxels) -> assertThat(world.voxels(chunk).orElseThrow())
                     .isEqualTo(Terrain.translate(voxels, world.info().getBlocksList())));
-            assertThat(loam(1, "import", file, "--blocks", blocks, "--data", data)).contains("in use");
+            assertThat(loam(1, "import", file, "--blocks", blocks, "--data", data))
+                    .contains("in use");
         }
 
         loam(0, "export", file, "--blocks", blocks, "--data", data, "--from", "-1,-1,-1", "--to", "1,1,1");
@@ -73,8 +76,8 @@ class CommandsTest {
         int before;
         try (TestServer server = new TestServer(data, SMALL_FLAT)) {
             WorldClient builder = server.join("ann");
-            CompletableFuture<Void> building =
-                    CompletableFuture.runAsync(() -> build(builder, acknowledged, stop), task -> new Thread(task).start());
+            CompletableFuture<Void> building = CompletableFuture.runAsync(
+                    () -> build(builder, acknowledged, stop), task -> new Thread(task).start());
             await().until(() -> acknowledged.get() >= 20);
             before = acknowledged.get();
             loam(0, "backup", backups, "--data", data);
@@ -95,7 +98,12 @@ class CommandsTest {
     void aServerBacksItselfUpAndAStoppedOneCanBeBackedUpBesideThat() throws Exception {
         Path backups = dir.resolve("backups");
         try (TestServer server = new TestServer(data, "world.generator=void", "backup.directory=" + backups)) {
-            await().until(() -> server.server().meters().get("loam.backup.last.success.timestamp.seconds").gauge().value() > 0);
+            await().until(() -> server.server()
+                            .meters()
+                            .get("loam.backup.last.success.timestamp.seconds")
+                            .gauge()
+                            .value()
+                    > 0);
         }
         loam(0, "backup", backups, "--data", data);
         assertThat(BackupDirectory.open(backups).numbers()).containsExactly(1L, 2L);
@@ -146,7 +154,9 @@ class CommandsTest {
         String[] words = List.of(arguments).stream().map(Object::toString).toArray(String[]::new);
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text, true);
-        assertThat(Main.commandLine(words).setOut(out).setErr(out).execute(words)).as("%s", text).isEqualTo(status);
+        assertThat(Main.commandLine(words).setOut(out).setErr(out).execute(words))
+                .as("%s", text)
+                .isEqualTo(status);
         return text.toString();
     }
 }
