@@ -157,6 +157,8 @@ final class Bot implements ClientListener {
         if (behaviour.readsSocket()) {
             ping();
             welcomed.flush();
+        } else {
+            stage.ready();
         }
     }
 
@@ -245,6 +247,10 @@ final class Bot implements ClientListener {
     }
 
     private void arrive() {
+        if (!hadWholeView) {
+            stage.ready();
+            tally.add(Count.BOTS_TOO_LATE, stage.timeIsUp() ? 1 : 0);
+        }
         arriving = false;
         hadWholeView = true;
         tally.add(Count.VIEWS_COMPLETED, 1);

@@ -63,7 +63,7 @@ final class Options {
     @Option(
             names = "--grace",
             paramLabel = "S",
-            description = "How long to wait at the end for views, answers and final positions (default: 15).")
+            description = "The longest wait for a first view, and at the end for what bots are owed (default: 15).")
     double graceSeconds = 15;
 
     @Option(names = "--view", paramLabel = "BLOCKS", description = "View distance (default: the server's).")

@@ -1,7 +1,13 @@
 package dev.loam.sim;
 
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Transport;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.v1.ClientMessage;
+import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.Welcome;
 import dev.loam.sim.Cast.Role;
 import dev.loam.sim.ledger.Entry;
@@ -56,6 +62,7 @@ final class Run {
             List<Role> roles = new Cast(options, welcome, console::note).roles(ledger, toVerify);
             List<String> tokens = target.tokens(roles.stream().map(Role::name).toList());
             Stream.generate(group::next).limit(options.threads).forEach(loop -> loops.add(new BotLoop(loop, tally)));
+            warmUp();
             Stage stage = new Stage(tally);
             try {
                 watch(stage, target, roles, tokens, ledger);
@@ -73,7 +80,7 @@ final class Run {
         }
         long missed = tally.get(Count.SIM_TICKS_MISSED);
         long missedPercent = 100 * missed / Math.max(1, missed + tally.get(Count.SIM_TICKS));
-        if (missedPercent >= NOTABLE_MISSED_PERCENT) {
+        if (missedPercent >= NOTABLE_MISSED_PERCENT && tally.get(Count.MOVES_SENT) > 0) {
             console.note("the bots were short of CPU and missed " + missedPercent
                     + "% of their ticks, so the server had less to do");
         }
@@ -82,15 +89,29 @@ final class Run {
         }
     }
 
+    /** Loads zstd and the messages' classes now, or the first view's time would include that. */
+    private static void warmUp() {
+        char[] voxels = new char[ChunkPos.VOLUME];
+        voxels[0] = 1;
+        VoxelCodec.decode(VoxelCodec.encode(voxels), voxels);
+        for (Message.Builder message : List.of(ServerMessage.newBuilder(), ClientMessage.newBuilder())) {
+            for (FieldDescriptor kind : message.getDescriptorForType().getFields()) {
+                message.setField(kind, message.newBuilderForField(kind).build());
+            }
+        }
+    }
+
     private void watch(Stage stage, Target target, List<Role> roles, List<String> tokens, Ledger ledger)
             throws IOException {
-        double endMillis = options.runSeconds() * 1000;
-        double lastMillis = endMillis + options.graceSeconds * 1000;
+        double runMillis = options.runSeconds() * 1000;
+        double graceMillis = options.graceSeconds * 1000;
+        double endMillis = graceMillis + runMillis;
         int sampledSeconds = 0;
-        for (int now = 0; now < lastMillis; now = stage.millis()) {
+        for (int now = 0; now < endMillis + graceMillis; now = stage.millis()) {
             while (bots.size() < roles.size() && roles.get(bots.size()).loginMillis() <= now) {
                 logIn(roles.get(bots.size()), tokens.get(bots.size()), target, stage);
             }
+            endMillis = Math.min(stage.firstReadyMillis(), graceMillis) + runMillis;
             if (now >= endMillis) {
                 stage.callTime();
             }

@@ -7,6 +7,7 @@ import java.util.concurrent.TimeUnit;
 final class Stage {
     final Tally tally;
     private final long startNanos = System.nanoTime();
+    private volatile int firstReadyMillis = Integer.MAX_VALUE;
     private volatile boolean timeIsUp;
 
     Stage(Tally tally) {
@@ -15,6 +16,15 @@ final class Stage {
 
     int millis() {
         return (int) TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
+    }
+
+    /** A bot is ready to play its part. The run's time counts from the first. */
+    synchronized void ready() {
+        firstReadyMillis = Math.min(firstReadyMillis, millis());
+    }
+
+    int firstReadyMillis() {
+        return firstReadyMillis;
     }
 
     boolean timeIsUp() {

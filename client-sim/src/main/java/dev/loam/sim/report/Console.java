@@ -12,6 +12,7 @@ public final class Console {
     private static final String CLEAR_LINE = "\r\u001b[K";
     private static final List<String> ALWAYS = List.of("seconds", "bots_connected", "disconnects", "mismatches");
     private static final List<String> UNLESS_ZERO = List.of(
+            "bots_too_late",
             "views_completed",
             "chunks_received",
             "chunks_per_second",

@@ -20,6 +20,7 @@ public final class Tally {
     /** In lower case, these are keys of the report. */
     public enum Count {
         BOTS_CONNECTED,
+        BOTS_TOO_LATE,
         DISCONNECTS,
         UNEXPECTED_DISCONNECTS,
         MISMATCHES,
