@@ -187,6 +187,13 @@
   </build>
 
   <profiles>
+    <!-- The benchmarks need JDK 25, as Minestom does. bench/run turns this on. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
     <!-- Only the tests that need root, a browser, containers or outside programs. -->
     <profile>
       <id>system</id>
