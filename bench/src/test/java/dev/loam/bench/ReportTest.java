@@ -12,8 +12,8 @@ class ReportTest {
 
     @Test
     void aRatioAboveOneMeansThatLoamIsBetterWhicheverWayTheFigureRuns() {
-        report.add("loam", "warm", new Figures().put("voxels_per_cpu_second", 600), null);
-        report.add("minestom", "warm", new Figures().put("voxels_per_cpu_second", 200), null);
+        report.add("loam", "warm", terrain(600), null);
+        report.add("minestom", "warm", terrain(200), null);
         report.add("loam", "crowd", crowd(0.5, true), null);
         report.add("minestom", "crowd", crowd(1, true), null);
         assertThat(json().get("ratios")).hasToString("{\"warm\":3.0,\"crowd_cpu\":2.0}");
@@ -38,6 +38,10 @@ class ReportTest {
 
     private JsonObject json() {
         return JsonParser.parseString(report.toJson()).getAsJsonObject();
+    }
+
+    private static Figures terrain(long rate) {
+        return new Figures().put("voxels_per_cpu_second", rate).put("voxels_per_cpu_second_less_compiling", rate);
     }
 
     private static Figures crowd(double cores, boolean keptUp) {

@@ -10,8 +10,8 @@ public record Case(String name, Setup setup, Work work) {
     public static final List<Case> SIDE_BY_SIDE = List.of(
             new Case("cold", Setup.HILLS, Joining::cold),
             new Case("join", Setup.HILLS, Joining::oneByOne),
-            new Case("fly", Setup.HILLS, Moving::fly),
             new Case("warm", Setup.HILLS, Joining::warm),
+            new Case("fly", Setup.HILLS, Moving::fly),
             new Case("crowd", Setup.CROWD, Moving::crowd),
             new Case("memory", Setup.HILLS_WEIGHED, Weighing::generated),
             new Case("disk", Setup.STORED, Joining::disk),

@@ -59,8 +59,12 @@ final class Joining {
         requireLoads(waves, waves.counters.read(), "read from disk");
     }
 
+    /** Once in the life of a server is enough. */
     static void warmUpOnNewTerrain(Stage stage, Figures figures) throws IOException {
-        stage.warmUp(figures, _ -> visit(stage, stage.unseenPlaces(WAVE_BOTS)));
+        if (!stage.hasGenerated) {
+            stage.hasGenerated = true;
+            stage.warmUp(figures, n -> visit(stage, Places.wave(Places.WARM_UP::at, n, WAVE_BOTS)));
+        }
     }
 
     private static void visit(Stage stage, List<Position> places) throws IOException {

@@ -7,12 +7,9 @@ import dev.loam.bench.rig.Terrain;
 import dev.loam.bench.rig.Usage;
 import dev.loam.bench.rig.Waits;
 import dev.loam.bench.rig.Workshop;
-import dev.loam.protocol.Position;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A running server, and what a case needs in order to drive it. Owned by the main thread. */
@@ -35,7 +32,7 @@ public final class Stage implements AutoCloseable {
     final Effort effort;
     final Workshop workshop;
     private final @Nullable Path profiler;
-    private int placesSeen;
+    boolean hasGenerated;
     private boolean profiling;
 
     public Stage(Server server, Setup setup, Workshop workshop, Effort effort, @Nullable Path profiler) {
@@ -90,13 +87,6 @@ public final class Stage implements AutoCloseable {
             }
         }
         figures.put("warm_up_seconds", Waits.secondsSince(startNanos));
-    }
-
-    /** Places that nobody has seen, and that no case measures. */
-    List<Position> unseenPlaces(int count) {
-        return IntStream.range(0, count)
-                .mapToObj(_ -> Places.WARM_UP.at(placesSeen++))
-                .toList();
     }
 
     /** Waits until the server has finished with those who have left. */

@@ -34,9 +34,11 @@ final class LoamBot implements Bot {
 
     private final CompletableFuture<WorldClient> client;
     private final CompletableFuture<Long> wholeView;
+    private final int nearChunks;
     private volatile boolean leaving;
 
     LoamBot(ClientOptions options, Position start, int viewBlocks, Receipts receipts) {
+        nearChunks = ChunkPos.chunksSpanning(viewBlocks / 2);
         client = options.listener(new Events(receipts)).connect();
         wholeView = client.thenCompose(player -> player.wholeView().thenApply(_ -> {
             long nanos = System.nanoTime();
@@ -61,10 +63,11 @@ final class LoamBot implements Bot {
     @Override
     public double missingShare() {
         ChunkPos center = client.join().position().block().chunk();
-        int radius = ChunkPos.chunksSpanning(NEAR_BLOCKS);
-        int missing = client.join().world().missing(center, radius);
+        int missing = client.join().world().missing(center, nearChunks);
         // A sphere far from anything that is held has all of its chunks missing.
-        return missing == 0 ? 0 : (double) missing / client.join().world().missing(center.plus(1L << 40, 0, 0), radius);
+        return missing == 0
+                ? 0
+                : (double) missing / client.join().world().missing(center.plus(1L << 40, 0, 0), nearChunks);
     }
 
     @Override

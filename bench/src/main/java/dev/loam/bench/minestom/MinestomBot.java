@@ -67,7 +67,7 @@ final class MinestomBot extends Connection implements Bot {
 
     @Override
     public double missingShare() {
-        return missingShare(Math.min(viewColumns, NEAR_BLOCKS / Section.SIZE), true);
+        return missingShare(viewColumns / 2, true);
     }
 
     @Override
