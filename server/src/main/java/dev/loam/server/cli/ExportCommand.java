@@ -8,11 +8,9 @@ import dev.loam.server.tools.Export;
 import dev.loam.server.tools.ProgressDisplay;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -22,7 +20,7 @@ import picocli.CommandLine.TypeConversionException;
         name = "export",
         description = "Write a box of a stopped or new world as a terrain file and its blocks file.",
         sortOptions = false)
-final class ExportCommand implements Callable<Integer> {
+final class ExportCommand extends TerrainCommand {
     @Parameters(paramLabel = "FILE", description = "The terrain file to write.")
     Path file = Path.of("");
 
@@ -45,24 +43,12 @@ final class ExportCommand implements Callable<Integer> {
             description = "The chunk at the opposite corner, which is included.")
     ChunkPos to = new ChunkPos(0, 0, 0);
 
-    @Mixin
-    DataOption data = new DataOption();
-
-    @Mixin
-    WorldOption world = new WorldOption();
-
-    @Mixin
-    ConfigOptions config = new ConfigOptions();
-
-    @Mixin
-    Output output = new Output();
-
     record Result(long chunks, boolean newWorld) {}
 
     @Override
     public Integer call() throws Exception {
         ChunkBox box = box();
-        WorldConfig settings = config.source().load().config().world();
+        WorldConfig settings = settings();
         boolean newWorld = !DataFolder.exists(data.dir);
         long chunks = ProgressDisplay.during(progress -> Export.run(data.dir, settings, box, file, blocks, progress));
         output.print(

@@ -4,10 +4,8 @@ import dev.loam.server.config.WorldConfig;
 import dev.loam.server.tools.Import;
 import dev.loam.server.tools.ProgressDisplay;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -15,28 +13,16 @@ import picocli.CommandLine.Parameters;
         name = "import",
         description = "Load a terrain file into a stopped or new world, replacing the chunks that it holds.",
         sortOptions = false)
-final class ImportCommand implements Callable<Integer> {
+final class ImportCommand extends TerrainCommand {
     @Parameters(paramLabel = "FILE", description = "The terrain file, such as jungle.chunks.gz.")
     Path file = Path.of("");
 
     @Option(names = "--blocks", required = true, paramLabel = "FILE", description = "Its blocks, one `id name` a line.")
     Path blocks = Path.of("");
 
-    @Mixin
-    DataOption data = new DataOption();
-
-    @Mixin
-    WorldOption world = new WorldOption();
-
-    @Mixin
-    ConfigOptions config = new ConfigOptions();
-
-    @Mixin
-    Output output = new Output();
-
     @Override
     public Integer call() throws Exception {
-        WorldConfig settings = config.source().load().config().world();
+        WorldConfig settings = settings();
         output.print(
                 ProgressDisplay.during(progress -> Import.run(data.dir, settings, file, blocks, progress)),
                 result -> "Imported %d chunks, and registered %d new blocks"

@@ -39,12 +39,8 @@ public final class Export {
             throw new ToolException("the terrain and its blocks need a file each, but both are " + file);
         }
         Path draft = file.resolveSibling(file.getFileName() + ".tmp");
-        try (DataFolder folder = StoppedWorld.open(dataDir)) {
-            StoppedWorld.requireWithinHeight(
-                    OpenWorld.preview(folder.store(), config.name(), config.terrain()),
-                    "the box",
-                    box.low().y(),
-                    box.high().y());
+        try (DataFolder folder = StoppedWorld.openFitting(
+                dataDir, config, "the box", box.low().y(), box.high().y())) {
             OpenWorld world = OpenWorld.open(folder.store(), config.name(), config.terrain(), InstantSource.system());
             try {
                 write(world.chunks(), box, draft, progress);

@@ -10,7 +10,6 @@ import dev.loam.server.storage.Commit;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.storage.Snapshot;
 import dev.loam.server.storage.StorageException;
-import dev.loam.server.storage.format.StoredWorld;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,11 +50,8 @@ public final class Import {
             throws IOException, StartException, StorageException {
         Import job = new Import(file, blocksFile, progress);
         job.survey();
-        if (!DataFolder.exists(dataDir)) {
-            job.requireFits(OpenWorld.create(config.terrain()));
-        }
-        try (DataFolder folder = StoppedWorld.open(dataDir)) {
-            job.requireFits(OpenWorld.preview(folder.store(), config.name(), config.terrain()));
+        try (DataFolder folder = StoppedWorld.openFitting(
+                dataDir, config, file.toString(), job.heights.getMin(), job.heights.getMax())) {
             OpenWorld world = OpenWorld.open(folder.store(), config.name(), config.terrain(), InstantSource.system());
             int newBlocks = job.register(world);
             job.store(world);
@@ -74,10 +70,6 @@ public final class Import {
         if (heights.getCount() == 0) {
             throw new ToolException(file + " holds no chunk");
         }
-    }
-
-    private void requireFits(StoredWorld world) throws ToolException {
-        StoppedWorld.requireWithinHeight(world, file.toString(), heights.getMin(), heights.getMax());
     }
 
     private int register(OpenWorld world) throws ToolException, StorageException {

@@ -1,7 +1,9 @@
 package dev.loam.server.tools;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.server.config.WorldConfig;
 import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.OpenWorld;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.storage.format.StoredWorld;
 import java.nio.file.Path;
@@ -25,7 +27,24 @@ public final class StoppedWorld {
         return DataFolder.open(dataDir, STORE_MEMORY_BYTES);
     }
 
-    static void requireWithinHeight(StoredWorld world, String what, long lowestChunkY, long highestChunkY)
+    /** Opens a folder whose world, stored or yet to be created, is tall enough. If it is not, nothing is created. */
+    static DataFolder openFitting(Path dataDir, WorldConfig config, String what, long lowestChunkY, long highestChunkY)
+            throws StartException, ToolException {
+        if (!DataFolder.exists(dataDir)) {
+            requireWithinHeight(OpenWorld.create(config.terrain()), what, lowestChunkY, highestChunkY);
+        }
+        DataFolder folder = open(dataDir);
+        try {
+            StoredWorld world = OpenWorld.preview(folder.store(), config.name(), config.terrain());
+            requireWithinHeight(world, what, lowestChunkY, highestChunkY);
+            return folder;
+        } catch (StartException | ToolException e) {
+            folder.close();
+            throw e;
+        }
+    }
+
+    private static void requireWithinHeight(StoredWorld world, String what, long lowestChunkY, long highestChunkY)
             throws ToolException {
         long low = lowestChunkY * ChunkPos.SIZE;
         long high = (highestChunkY + 1) * ChunkPos.SIZE - 1;
