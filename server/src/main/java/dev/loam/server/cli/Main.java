@@ -44,6 +44,7 @@ public final class Main {
             RepairCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            PregenCommand.class,
             ConfigCommands.Show.class,
             ConfigCommands.Reload.class);
 
@@ -57,7 +58,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        if (args.length > 0 && args[0].equals("serve")) {
+        if (args.length > 0 && (args[0].equals("serve") || args[0].equals("pregen"))) {
             StopSignal.listen();
         }
         int status = ExitCode.SOFTWARE;
@@ -112,8 +113,15 @@ public final class Main {
     private static boolean isMisuse(Exception failure) {
         return failure instanceof ConfigException
                 || (failure instanceof StartException start && start.isMisconfigured())
-                || (failure instanceof ApiException local && local.status() == HttpURLConnection.HTTP_BAD_REQUEST)
-                || (failure instanceof AdminException remote && remote.status() == HttpURLConnection.HTTP_BAD_REQUEST);
+                || statusOf(failure) == HttpURLConnection.HTTP_BAD_REQUEST;
+    }
+
+    /** The HTTP status of a refusal, whether a server sent it or a route ran in this process; else 0. */
+    static int statusOf(Exception failure) {
+        if (failure instanceof ApiException local) {
+            return local.status();
+        }
+        return failure instanceof AdminException remote ? remote.status() : 0;
     }
 
     private static int report(CommandLine command, String message, int status) {

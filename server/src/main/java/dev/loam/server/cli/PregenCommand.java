@@ -1,0 +1,100 @@
+package dev.loam.server.cli;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.admin.AdminClient;
+import dev.loam.server.config.ConfigException;
+import dev.loam.server.embed.OfflineWorld;
+import dev.loam.server.embed.StartException;
+import dev.loam.server.ops.PregenRoutes;
+import dev.loam.server.ops.StatusRoutes;
+import dev.loam.server.ops.StatusRoutes.Status;
+import dev.loam.server.tools.ProgressDisplay;
+import java.io.IOException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+@Command(
+        name = "pregen",
+        description = {
+            "Generate and store terrain ahead of the players.",
+            "It works through the running server, or else on the stopped or new world. Stored chunks and edits are"
+                    + " left as they are, so running it again goes on from a stop."
+        })
+final class PregenCommand extends ApiCommand {
+    private static final int MAX_RADIUS_BLOCKS = 100_000;
+
+    @Option(names = "--radius", paramLabel = "BLOCKS", required = true, description = "How far to go (required).")
+    int radius;
+
+    @Option(names = "--x", paramLabel = "X", description = "The centre's x, in blocks (default: the spawn's).")
+    @Nullable
+    Long x;
+
+    @Option(names = "--z", paramLabel = "Z", description = "The centre's z.")
+    @Nullable
+    Long z;
+
+    @Mixin
+    WorldOption world = new WorldOption();
+
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Override
+    void run() throws IOException, StartException, InterruptedException {
+        if (radius < 0 || radius > MAX_RADIUS_BLOCKS) {
+            throw new ParameterException(output.command.commandLine(), "--radius is 0 to " + MAX_RADIUS_BLOCKS);
+        }
+        output.print(
+                hasServer() ? throughServer() : offline(),
+                done -> String.format(
+                        Locale.ROOT,
+                        "Covered %d columns in %.1f s, and stored %d new chunks.",
+                        done.columns(),
+                        done.seconds(),
+                        done.chunksStored()));
+    }
+
+    private Pregen.Result throughServer() throws IOException, InterruptedException {
+        if (config.isGiven()) {
+            throw new ConfigException("--config and --set are for a stopped world, but its server is running");
+        }
+        AdminClient api = server.connect();
+        return generate(
+                api.get(world.path("/api/status"), Status.class),
+                order -> api.post(world.path("/api/pregen"), order, PregenRoutes.Stored.class));
+    }
+
+    private Pregen.Result offline() throws IOException, StartException, InterruptedException {
+        try (OfflineWorld offline =
+                OfflineWorld.start(server.dataDir(), config.source().load().config())) {
+            return generate(
+                    StatusRoutes.status(offline.world(), 0),
+                    order -> PregenRoutes.generate(offline.world().admin(), order));
+        }
+    }
+
+    private Pregen.Result generate(Status status, Pregen.Target target) throws IOException, InterruptedException {
+        BlockPos centre = new BlockPos(
+                x == null ? status.spawn().x() : x,
+                0,
+                z == null ? status.spawn().z() : z);
+        if (Math.min(centre.x(), centre.z()) < -status.border() || Math.max(centre.x(), centre.z()) > status.border()) {
+            throw new ParameterException(
+                    output.command.commandLine(), "the centre is beyond the world's border, at " + status.border());
+        }
+        ColumnPos column = centre.chunk().column();
+        try (ProgressDisplay display = ProgressDisplay.onTerminal()) {
+            return Pregen.run(
+                    new PregenArea(column, ChunkPos.chunksSpanning(radius), status.border()),
+                    target,
+                    display.progress());
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.loam.server.embed;
+
+import dev.loam.server.config.ServerConfig;
+import dev.loam.server.world.World;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+
+/** A world that runs with no listener and no player, for a job that needs the engine while no server is up. */
+public final class OfflineWorld implements AutoCloseable {
+    private final Parts parts;
+    private final World world;
+
+    private OfflineWorld(Path dataDir, ServerConfig config, Parts parts) throws StartException {
+        this.parts = parts;
+        MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
+        DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
+        OpenWorld open = OpenWorld.open(
+                folder.store(), config.world().name(), config.world().terrain(), InstantSource.system());
+        world = parts.add(new RunningWorld(config, open, List.of(), new SimpleMeterRegistry(), memory.worldBytes()))
+                .world();
+    }
+
+    /** Creates the world if need be. */
+    public static OfflineWorld start(Path dataDir, ServerConfig config) throws StartException {
+        Parts parts = new Parts();
+        try {
+            return new OfflineWorld(dataDir, config, parts);
+        } catch (StartException | RuntimeException e) {
+            parts.closeAll();
+            throw e;
+        }
+    }
+
+    public World world() {
+        return world;
+    }
+
+    @Override
+    public void close() {
+        parts.closeAll();
+    }
+}
