@@ -2,16 +2,13 @@ package dev.loam.server.cli;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
-import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.server.config.ConfigException;
 import dev.loam.server.embed.OfflineWorld;
-import dev.loam.server.embed.StartException;
 import dev.loam.server.ops.PregenRoutes;
 import dev.loam.server.ops.StatusRoutes;
 import dev.loam.server.ops.StatusRoutes.Status;
 import dev.loam.server.tools.ProgressDisplay;
-import java.io.IOException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -47,7 +44,7 @@ final class PregenCommand extends ApiCommand {
     ConfigOptions config = new ConfigOptions();
 
     @Override
-    void run() throws IOException, StartException, InterruptedException {
+    void run() throws Exception {
         if (radius < 0 || radius > MAX_RADIUS_BLOCKS) {
             throw new ParameterException(output.command.commandLine(), "--radius is 0 to " + MAX_RADIUS_BLOCKS);
         }
@@ -61,7 +58,7 @@ final class PregenCommand extends ApiCommand {
                         done.chunksStored()));
     }
 
-    private Pregen.Result throughServer() throws IOException, InterruptedException {
+    private Pregen.Result throughServer() throws Exception {
         if (config.isGiven()) {
             throw new ConfigException("--config and --set are for a stopped world, but its server is running");
         }
@@ -71,7 +68,7 @@ final class PregenCommand extends ApiCommand {
                 order -> api.post(world.path("/api/pregen"), order, PregenRoutes.Stored.class));
     }
 
-    private Pregen.Result offline() throws IOException, StartException, InterruptedException {
+    private Pregen.Result offline() throws Exception {
         try (OfflineWorld offline =
                 OfflineWorld.start(server.dataDir(), config.source().load().config())) {
             return generate(
@@ -80,7 +77,7 @@ final class PregenCommand extends ApiCommand {
         }
     }
 
-    private Pregen.Result generate(Status status, Pregen.Target target) throws IOException, InterruptedException {
+    private Pregen.Result generate(Status status, Pregen.Target target) throws Exception {
         BlockPos centre = new BlockPos(
                 x == null ? status.spawn().x() : x,
                 0,
@@ -89,12 +86,7 @@ final class PregenCommand extends ApiCommand {
             throw new ParameterException(
                     output.command.commandLine(), "the centre is beyond the world's border, at " + status.border());
         }
-        ColumnPos column = centre.chunk().column();
-        try (ProgressDisplay display = ProgressDisplay.onTerminal()) {
-            return Pregen.run(
-                    new PregenArea(column, ChunkPos.chunksSpanning(radius), status.border()),
-                    target,
-                    display.progress());
-        }
+        PregenArea area = new PregenArea(centre.chunk().column(), ChunkPos.chunksSpanning(radius), status.border());
+        return ProgressDisplay.during(progress -> Pregen.run(area, target, progress));
     }
 }

@@ -10,7 +10,7 @@ import dev.loam.server.config.ServerConfig.Log.Format;
 import org.junit.jupiter.api.Test;
 
 class LoggingTest {
-    private static final String NAME = "ann\r\n2027 ERROR \033[2J\u2028\u202e$1\\";
+    private static final String NAME = "ann\r\n2027 ERROR \033[2J\u2028\u200b$1\\";
 
     private final LoggingEvent event = new LoggingEvent(
             "", new LoggerContext().getLogger("test"), Level.WARN, "Kicked {}", new Exception(NAME), new Object[] {NAME
@@ -20,7 +20,7 @@ class LoggingTest {
     void usersTextCannotStartAnEntryOrSteerATerminal() {
         String text = Logging.render(event, Format.TEXT);
 
-        assertThat(text).doesNotContain("\r", "\033", "\u2028", "\u202e");
+        assertThat(text).doesNotContain("\r", "\033", "\u2028", "\u200b");
         assertThat(text.lines().filter(line -> !line.startsWith(" ")))
                 .singleElement()
                 .asString()
@@ -31,7 +31,7 @@ class LoggingTest {
     void aJsonEntryIsOneLineThatKeepsTheText() {
         String json = Logging.render(event, Format.JSON);
 
-        assertThat(json).hasLineCount(1).doesNotContain("\033", "\u202e");
+        assertThat(json).hasLineCount(1).doesNotContain("\033", "\u200b");
         assertThat(Json.read(json, Logging.Line.class).message()).isEqualTo("Kicked " + NAME);
         assertThat(Json.read(json, Logging.Line.class).exception()).contains("LoggingTest");
     }

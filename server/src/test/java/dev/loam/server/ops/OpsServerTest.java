@@ -1,5 +1,6 @@
 package dev.loam.server.ops;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -103,7 +104,7 @@ class OpsServerTest {
         assertThat(http.call("GET /api/echo", " ".repeat(Connection.MAX_BODY_BYTES)))
                 .startsWith("200");
         try (Socket tooBig = http.begin("GET /api/echo", " ".repeat(Connection.MAX_BODY_BYTES + 1))) {
-            assertThat(new String(tooBig.getInputStream().readNBytes(12), "UTF-8"))
+            assertThat(new String(tooBig.getInputStream().readNBytes(12), UTF_8))
                     .endsWith("413");
         }
     }
