@@ -91,7 +91,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
             run(database -> database.write(writes));
         } catch (StorageException e) {
             writable = false;
-            if (!reopen()) {
+            if (!reopen(e)) {
                 throw e;
             }
             run(database -> database.write(writes));
@@ -154,7 +154,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
     }
 
     /** Returns whether writes are worth trying again. */
-    private boolean reopen() {
+    private boolean reopen(StorageException cause) {
         try {
             // Readers queue behind a thread that waits for the lock, so it does not wait out a long scan.
             if (!isReopenDue() || !hasRoom() || !lock.writeLock().tryLock(REOPEN_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -165,7 +165,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
             return false;
         }
         try {
-            return isReopenDue() && replaceDatabase();
+            return isReopenDue() && replaceDatabase(cause);
         } finally {
             nextReopenNanos = System.nanoTime() + REOPEN_INTERVAL_NANOS;
             lock.writeLock().unlock();
@@ -187,7 +187,12 @@ public final class RocksStore implements WorldStore, AutoCloseable {
         return directory.toFile().getUsableSpace() > memtableBytes + REOPEN_SPARE_BYTES;
     }
 
-    private boolean replaceDatabase() {
+    private boolean replaceDatabase(StorageException cause) {
+        // A compaction that meets a damaged block stops all writes, and would again after each opening.
+        if (cause instanceof CorruptionException && tuning.stopCompacting()) {
+            LOG.error(
+                    "{}. Saving goes on without compaction, so the store grows. Run `loam check`.", cause.getMessage());
+        }
         closeDatabase();
         try {
             database = openChecked(directory, tuning);

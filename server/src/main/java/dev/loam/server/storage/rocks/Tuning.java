@@ -35,6 +35,8 @@ final class Tuning implements AutoCloseable {
 
     private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
 
+    private final ColumnFamilyOptions family;
+
     final Cache cache;
     final DBOptions database;
     final WriteOptions synced = own(new WriteOptions().setSync(true));
@@ -68,7 +70,7 @@ final class Tuning implements AutoCloseable {
                 .setMaxFileOpeningThreads(2)
                 .setEnableWriteThreadAdaptiveYield(false);
 
-        ColumnFamilyOptions family = own(new ColumnFamilyOptions())
+        family = own(new ColumnFamilyOptions())
                 .setWriteBufferSize(memtableBytes)
                 .setMaxWriteBufferNumber(3)
                 .setArenaBlockSize(256 << 10)
@@ -86,6 +88,13 @@ final class Tuning implements AutoCloseable {
                     table.name().toLowerCase(Locale.ROOT).getBytes(UTF_8), family));
         }
         families.add(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family));
+    }
+
+    /** Takes effect at the next opening. Returns whether compaction was on. */
+    boolean stopCompacting() {
+        boolean wasOn = !family.disableAutoCompactions();
+        family.setDisableAutoCompactions(true);
+        return wasOn;
     }
 
     private <T extends AbstractNativeReference> T own(T object) {

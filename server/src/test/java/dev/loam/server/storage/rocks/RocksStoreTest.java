@@ -108,6 +108,21 @@ class RocksStoreTest {
         }
     }
 
+    @Test
+    void writingGoesOnAfterACompactionMeetsADamagedBlock() throws Exception {
+        try (RocksStore store = RocksStore.open(path, MEMORY_BYTES)) {
+            store.write(puts(0, 200));
+        }
+        StoreFiles.flip(StoreFiles.largest(path, ".sst"), 100_000);
+        try (RocksStore store = RocksStore.open(path, MEMORY_BYTES)) {
+            List<Write> overlapping = puts(0, 500);
+            for (int i = 0; i < 40; i++) {
+                store.write(overlapping);
+            }
+            assertThat(read(store, IntStream.of(499))).containsExactly(value(499));
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"cut", "zeroed", "holed"})
     void aTornLastWriteIsDroppedWhole(String how) throws Exception {
