@@ -68,6 +68,12 @@ final class Inbox extends FrameDecoder {
         }
     }
 
+    /** Netty's decoder would ask for more bytes here, even when reading has been switched off. */
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        discardSomeReadBytes();
+    }
+
     @Override
     public void channelInactive(ChannelHandlerContext context) throws Exception {
         super.channelInactive(context);

@@ -9,7 +9,6 @@ import dev.loam.client.WorldClient;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
-import dev.loam.protocol.Protocol;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.sim.report.Tally;
 import dev.loam.sim.report.Tally.Count;
@@ -35,6 +34,9 @@ final class Bot implements ClientListener {
     final Stage stage;
     final Tally tally;
     private final boolean decodesAll;
+    /** Spreads the pings and samples of all bots over each second. */
+    private final int phaseMillis;
+
     private final ClientListener watcher;
 
     private volatile State state = State.CONNECTING;
@@ -44,7 +46,7 @@ final class Bot implements ClientListener {
     private boolean arriving = true;
     private boolean hadWholeView;
     private boolean offPath;
-    private int ticks;
+    private int second;
     private int pingsUnanswered;
 
     Bot(String name, Behaviour behaviour, boolean decodesAll, int index, Stage stage) {
@@ -54,7 +56,7 @@ final class Bot implements ClientListener {
         this.stage = stage;
         tally = stage.tally;
         watcher = behaviour.watcher().orElse(new ClientListener() {});
-        ticks = index;
+        phaseMillis = index * 37 % 1000;
     }
 
     State state() {
@@ -109,7 +111,9 @@ final class Bot implements ClientListener {
         } else if (!arriving || !behaviour.readsSocket()) {
             behaviour.act(this);
         }
-        if (++ticks % Protocol.TICKS_PER_SECOND == 0 && behaviour.readsSocket() && state == State.PLAYING) {
+        int nowSecond = (stage.millis() + phaseMillis) / 1000;
+        if (nowSecond != second && behaviour.readsSocket() && state == State.PLAYING) {
+            second = nowSecond;
             ping();
             if (hadWholeView) {
                 view().sampleMissing(tally);
@@ -143,6 +147,7 @@ final class Bot implements ClientListener {
             return;
         }
         state = State.PLAYING;
+        second = (stage.millis() + phaseMillis) / 1000;
         tally.add(Count.BOTS_CONNECTED, 1);
         Position at = welcomed.position();
         view = new ViewCheck(

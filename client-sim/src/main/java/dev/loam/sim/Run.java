@@ -58,7 +58,8 @@ final class Run {
         EventLoopGroup group = Transport.newLoops("loam-sim", options.threads);
         try {
             Target target = new Target(options);
-            Welcome welcome = target.scout(options.prefix + "-scout", group);
+            Scenario first = options.mix().keySet().iterator().next();
+            Welcome welcome = target.scout(options.prefix + "-" + first + "-scout", group);
             List<Role> roles = new Cast(options, welcome, console::note).roles(ledger, toVerify);
             List<String> tokens = target.tokens(roles.stream().map(Role::name).toList());
             Stream.generate(group::next).limit(options.threads).forEach(loop -> loops.add(new BotLoop(loop, tally)));

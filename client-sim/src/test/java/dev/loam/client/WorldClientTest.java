@@ -144,6 +144,23 @@ class WorldClientTest {
     }
 
     @Test
+    void aClientThatStopsReadingAnswersNothingUntilItResumes() throws IOException {
+        logIn(options -> options.listener(new ClientListener() {
+            @Override
+            public void onWelcome(WorldClient welcomed) {
+                welcomed.setReading(false);
+            }
+        }));
+        server.send(message().setMark(Mark.newBuilder().setId(9)));
+        server.socket().setSoTimeout(200);
+        assertThatThrownBy(server::receive).hasMessageContaining("timed out");
+
+        server.socket().setSoTimeout(0);
+        client.setReading(true);
+        assertThat(server.receive().getCredit().getMark()).isEqualTo(9);
+    }
+
+    @Test
     void whatIsWaitingFailsWithTheServersReason() throws IOException {
         logIn(options -> options);
         var waiting = List.of(client.wholeView(), client.ping(), client.setBlock(START.block(), 1));

@@ -60,7 +60,7 @@ class LoamSimTest {
         passes("join,crowd=4,fly,teleport,build,stall --bots 2 --seconds 2 --ramp 0.2 --spread 32 --html DIR/r.html");
         assertThat(count("bots_connected")).isEqualTo(14);
         assertThat(count("crowd_final_positions")).isEqualTo(9);
-        assertThat(count("edits_acked")).isPositive();
+        assertThat(count("views_completed")).isGreaterThanOrEqualTo(12);
         assertThat(report().getAsJsonObject("ping_ms").keySet()).contains("p50", "p99", "max");
         assertThat(dir.resolve("r.html")).content().contains("\"bots_connected\":14", "uPlot");
     }
@@ -75,7 +75,7 @@ class LoamSimTest {
             NONE               | stall --seconds 1 --drop-within 0       | was not dropped
             SKIPS_NEAREST      | crowd --seconds 3 --spread 32           | the nearest 32 were left out
             FEW_CROWD_MESSAGES | crowd --seconds 3.5 --spread 32         | Crowd messages came a second
-            NO_CROWD           | crowd --seconds 3 --spread 32 --grace 1 | was in range and not updated
+            NO_CROWD           | crowd --seconds 4 --spread 32 --grace 1 | was in range and not updated
             MISPLACES_PLAYERS  | crowd --seconds 1 --spread 32           | where it never was
             HIDES_LAST_MOVE    | crowd --seconds 1 --spread 32 --grace 1 | at its final position
             """)
@@ -116,6 +116,7 @@ class LoamSimTest {
         Files.writeString(dir.resolve("ledger"), "loam-ledger-1 main 0,0,0 1;\n");
         passes(BUILD);
         assertThat(count("views_completed")).isEqualTo(5);
+        assertThat(count("edits_acked")).isEqualTo(20);
         passes(BUILD);
         passes(VERIFY);
         assertThat(count("edits_verified")).isEqualTo(40);
