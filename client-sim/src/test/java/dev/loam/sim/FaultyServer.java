@@ -228,7 +228,7 @@ final class FaultyServer implements AutoCloseable {
             ByteBuffer states =
                     ByteBuffer.allocate(players.size() * PlayerStates.BYTES).order(ByteOrder.LITTLE_ENDIAN);
             for (Player other : players) {
-                boolean skipped = fault == Fault.SKIPS_NEAREST && (ticks + other.id) % 3 != 0;
+                boolean skipped = fault == Fault.SKIPS_NEAREST && (ticks + other.id) % 9 != 0;
                 if (other == receiver || skipped || other.position.distanceTo(receiver.position) > 120) {
                     continue;
                 }

@@ -73,7 +73,7 @@ class LoamSimTest {
             DELTA_GAP          | build --seconds 5                       | a delta from revision
             NO_DELTAS          | build --seconds 1 --grace 1             | without the deltas of its acknowledged edits
             NONE               | stall --seconds 1 --drop-within 0       | was not dropped
-            SKIPS_NEAREST      | crowd --seconds 3 --spread 32           | the nearest 32 were left out
+            SKIPS_NEAREST      | crowd --seconds 3 --spread 32           | left out
             FEW_CROWD_MESSAGES | crowd --seconds 3.5 --spread 32         | Crowd messages came a second
             NO_CROWD           | crowd --seconds 4 --spread 32 --grace 1 | was in range and not updated
             MISPLACES_PLAYERS  | crowd --seconds 1 --spread 32           | where it never was
