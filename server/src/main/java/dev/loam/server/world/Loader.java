@@ -46,7 +46,7 @@ final class Loader {
     }
 
     boolean hasRoom() {
-        return batchesInFlight < BATCHES_PER_WORKER * context.workerCount();
+        return batchesInFlight < maxBatches();
     }
 
     /** Starts one batch, and returns its size. */
@@ -60,10 +60,13 @@ final class Loader {
         return batch.size();
     }
 
-    /** Takes at most one batch a tick, so that a failing disk does not keep the workers from all else. */
+    /**
+     * Takes at most one batch a tick, so that a failing disk does not keep the workers from all else. It may be one
+     * batch over the limit, or a busy server would never have room for it.
+     */
     void retryFailed() {
         List<Load> batch = new ArrayList<>();
-        while (hasRoom()
+        while (batchesInFlight <= maxBatches()
                 && batch.size() < LoadScheduler.BATCH_CHUNKS
                 && !retries.isEmpty()
                 && context.nowNanos() - retries.element().dueNanos >= 0) {
@@ -75,6 +78,10 @@ final class Loader {
             }
         }
         submit(batch);
+    }
+
+    private int maxBatches() {
+        return BATCHES_PER_WORKER * context.workerCount();
     }
 
     private void submit(List<Load> batch) {
