@@ -78,7 +78,7 @@ final class Edits {
         chunks.whenLoaded(author, edit.chunks(), loaded -> {
             waitingChanges -= edit.size();
             waitingEdits--;
-            if (loaded) {
+            if (loaded || closed) {
                 apply(edit, answer);
             } else {
                 answer.accept(new EditOutcome(CHUNK_UNAVAILABLE, "a chunk did not load in time"));

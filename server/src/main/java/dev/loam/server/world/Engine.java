@@ -96,6 +96,7 @@ final class Engine {
     void beginStopping() {
         stopping = true;
         edits.close();
+        chunks.waiting().close();
         logins.close();
     }
 

@@ -10,6 +10,7 @@ final class Waiting {
     private final WorldContext context;
     private final LoadScheduler scheduler;
     private final Map<Object, Queue<Entry>> queues = new LinkedHashMap<>();
+    private boolean closed;
 
     /** Runs while the chunks are still held, or else is told that they did not load in time. */
     interface Work {
@@ -32,6 +33,11 @@ final class Waiting {
                 .add(new Entry(claim, context.nowNanos() + timeoutNanos, work));
     }
 
+    /** From now on all work is out of time, so that a stop leaves none unanswered. */
+    void close() {
+        closed = true;
+    }
+
     /** Runs all that is ready or out of time. */
     void resume() {
         queues.values().removeIf(this::resume);
@@ -42,7 +48,7 @@ final class Waiting {
         while (!queue.isEmpty()) {
             Entry entry = queue.element();
             boolean loaded = entry.claim.isLoaded();
-            if (!loaded && entry.deadlineNanos - context.nowNanos() > 0) {
+            if (!loaded && !closed && entry.deadlineNanos - context.nowNanos() > 0) {
                 return false;
             }
             queue.remove().work.run(loaded);
