@@ -25,6 +25,7 @@ public record Ticket(
 
     private static final int MAX_OWNER_LENGTH = 64;
     private static final int MAX_REASON_LENGTH = 256;
+    private static final Instant LATEST_EXPIRY = Instant.parse("9999-12-31T23:59:59Z");
 
     /** Throws {@link IllegalArgumentException}, naming the cause, for a value that is out of bounds. */
     public Ticket {
@@ -42,6 +43,9 @@ public record Ticket(
         }
         if (!isText(reason, MAX_REASON_LENGTH)) {
             throw new IllegalArgumentException("a reason is at most " + MAX_REASON_LENGTH + " printable characters");
+        }
+        if (expiresAt != null && (expiresAt.getEpochSecond() <= 0 || expiresAt.isAfter(LATEST_EXPIRY))) {
+            throw new IllegalArgumentException("a ticket expires between the years 1970 and 9999");
         }
     }
 
