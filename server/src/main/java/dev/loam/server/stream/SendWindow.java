@@ -46,9 +46,12 @@ final class SendWindow {
         sentBytes += bytes;
     }
 
-    /** An id for the next mark. It is random, so that only a client that has read the mark can answer it. */
+    /**
+     * An id for the next mark. It is random, so that only a client that has read the mark can answer it. Its top bit
+     * is set, so that its length on the wire, and with it all pacing, owes nothing to chance.
+     */
     static long newMarkId() {
-        return ThreadLocalRandom.current().nextLong();
+        return ThreadLocalRandom.current().nextLong() | Long.MIN_VALUE;
     }
 
     /** Notes that a mark was the last thing sent. */

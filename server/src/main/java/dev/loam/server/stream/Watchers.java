@@ -3,7 +3,7 @@ package dev.loam.server.stream;
 import dev.loam.server.world.Holding;
 import dev.loam.server.world.Page;
 import dev.loam.server.world.View;
-import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +28,7 @@ final class Watchers {
         for (int cell = 0; cell < to.view().cells(); cell++) {
             if (isOnlyIn(to, cell, from.view())) {
                 streamsByPage
-                        .computeIfAbsent(to.page(cell), page -> new ObjectOpenHashSet<>(2))
+                        .computeIfAbsent(to.page(cell), page -> new ObjectLinkedOpenHashSet<>(2))
                         .add(stream);
             }
         }
