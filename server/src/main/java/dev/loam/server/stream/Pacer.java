@@ -16,7 +16,11 @@ final class Pacer {
     /** News alone needs few marks, and each costs both ends a system call. */
     private static final int NEWS_MARK_GAP_BYTES = 48 << 10;
 
-    private static final int TERRAIN_MARKS_PER_WINDOW = 2;
+    /** Credit comes a mark at a time, so a large window with few marks would leave a long link idle between them. */
+    private static final int MARKS_PER_LARGE_WINDOW = 8;
+
+    /** A small window is marked in halves, until those reach this size. */
+    private static final int TERRAIN_MARK_GAP_BYTES = 64 << 10;
 
     private final Link link;
     private final StreamLoop loop;
@@ -48,7 +52,9 @@ final class Pacer {
 
     void sendTerrain(byte[] frame) {
         send(frame);
-        if (window.unmarkedBytes() >= windowBytes() / TERRAIN_MARKS_PER_WINDOW) {
+        long size = windowBytes();
+        long gapBytes = Math.max(Math.min(size / 2, TERRAIN_MARK_GAP_BYTES), size / MARKS_PER_LARGE_WINDOW);
+        if (window.unmarkedBytes() >= gapBytes) {
             mark();
         }
     }
