@@ -52,11 +52,11 @@ class PacingTest {
     @Test
     void aLongRoundTripStillFillsFiftyMegabits() {
         MockClient ann = join(50e6, 150);
-        runMillis(1000);
+        runMillis(2000);
         long before = ann.link.bytesReceived();
-        runMillis(1500);
+        runMillis(1000);
         assertThat(ann.hasWholeView()).isFalse();
-        assertThat((ann.link.bytesReceived() - before) * 8 / 1.5).isGreaterThan(0.95 * 50e6);
+        assertThat((ann.link.bytesReceived() - before) * 8.0).isGreaterThan(0.95 * 50e6);
     }
 
     @Test

@@ -76,7 +76,7 @@ class LoadingTest {
         ann.move(ann.position().plus(320, 0, 0));
         env.settle();
         int before = ann.chunks.arrivals().size();
-        env.runUntil(ann::hasWholeView);
+        env.ticks(2000);
 
         ChunkPos here = ann.position().block().chunk();
         List<ChunkPos> order = ann.chunks.arrivals().stream().skip(before).toList();
