@@ -21,7 +21,9 @@ final class Convergence implements Part {
     public void atRest() {
         Map<String, Position> everybody = new HashMap<>();
         sim.env.await(sim.env.admin().players()).forEach(player -> everybody.put(player.name(), player.position()));
-        assertThat(sim.playing().keySet()).as("those who believe that they are in").isEqualTo(everybody.keySet());
+        assertThat(sim.playing().keySet())
+                .as("those who believe that they are in")
+                .isEqualTo(everybody.keySet());
         assertThat(sim.env.clients()).as("connections").hasSize(everybody.size());
         sim.playing().forEach((name, client) -> {
             Map<String, Position> others = new HashMap<>(everybody);
@@ -38,8 +40,12 @@ final class Convergence implements Part {
     private void checkView(MockClient client) {
         Set<ChunkPos> held = client.chunks.positions();
         assertThat(client.hasWholeView()).as("the view was called whole").isTrue();
-        assertThat(held.containsAll(client.sphere(client.radii().getLoadRadius()))).as("no holes").isTrue();
-        assertThat(client.sphere(client.radii().getUnloadRadius()).containsAll(held)).as("no strays").isTrue();
+        assertThat(held.containsAll(client.sphere(client.radii().getLoadRadius())))
+                .as("no holes")
+                .isTrue();
+        assertThat(client.sphere(client.radii().getUnloadRadius()).containsAll(held))
+                .as("no strays")
+                .isTrue();
         for (ChunkPos chunk : sim.history.chunks()) {
             if (held.contains(chunk) && !sim.damagedChunks.contains(chunk)) {
                 sim.history.requireVoxels(chunk, sim.history.of(chunk).size(), client.chunks.voxels(chunk));

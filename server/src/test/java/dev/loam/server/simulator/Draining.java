@@ -47,7 +47,9 @@ final class Draining implements Part {
         env.run(Simulation.REST);
         atRest();
         if (env.status().tickets() == 0) {
-            assertThat(env.status().neededBytes()).as("the memory of an empty world").isZero();
+            assertThat(env.status().neededBytes())
+                    .as("the memory of an empty world")
+                    .isZero();
         }
     }
 }

@@ -55,7 +55,9 @@ final class Editing implements Part {
 
     @Override
     public void atRest() {
-        assertThat(attempts).as("edits of connected players").noneMatch(attempt -> attempt.client.isConnected() && attempt.answer == null);
+        assertThat(attempts)
+                .as("edits of connected players")
+                .noneMatch(attempt -> attempt.client.isConnected() && attempt.answer == null);
     }
 
     private void edit(MockClient client, int chunks, int changesEach) {
@@ -74,11 +76,14 @@ final class Editing implements Part {
             attempt.parts.put(chunk, part);
         }
         attempts.add(attempt);
-        BlockChange[] changes = attempt.parts.values().stream().flatMap(List::stream).toArray(BlockChange[]::new);
+        BlockChange[] changes =
+                attempt.parts.values().stream().flatMap(List::stream).toArray(BlockChange[]::new);
         sim.whenAnswered(client.edit(changes), (status, none) -> {
             attempt.answer = status;
             sim.count("edits " + status);
-            assertThat(attempt.journaled).as("whether an edit answered %s is on disk", status).isEqualTo(status == EditResult.Status.COMMITTED);
+            assertThat(attempt.journaled)
+                    .as("whether an edit answered %s is on disk", status)
+                    .isEqualTo(status == EditResult.Status.COMMITTED);
         });
     }
 
@@ -91,7 +96,9 @@ final class Editing implements Part {
                 int number = Changes.voxelIndex(delta.getChanges(next)) - CONTESTED_VOXELS;
                 Attempt attempt = attempts.get(number);
                 Integer before = latest.put(List.of(attempt.client, chunk), number);
-                assertThat(before == null || before < number).as("a player's edits apply once, in order").isTrue();
+                assertThat(before == null || before < number)
+                        .as("a player's edits apply once, in order")
+                        .isTrue();
                 List<BlockChange> part = attempt.parts.get(chunk);
                 replay(part, delta.getChangesList().subList(next, next + part.size()), voxels);
                 next += part.size();
@@ -100,7 +107,9 @@ final class Editing implements Part {
         }
         found.forEach((attempt, chunks) -> {
             assertThat(chunks).as("the chunks of an edit in one entry").isEqualTo(attempt.parts.keySet());
-            assertThat(attempt.answer).as("the answer to an edit that is only now on disk").isNull();
+            assertThat(attempt.answer)
+                    .as("the answer to an edit that is only now on disk")
+                    .isNull();
             attempt.journaled = true;
         });
     }
@@ -110,7 +119,9 @@ final class Editing implements Part {
         for (BlockChange change : asked) {
             int index = BlockPos.from(change.getAt()).voxelIndex();
             if (change.hasExpected()) {
-                assertThat((int) voxels[index]).as("the block that an edit expected").isEqualTo(change.getExpected());
+                assertThat((int) voxels[index])
+                        .as("the block that an edit expected")
+                        .isEqualTo(change.getExpected());
             }
             packed.add(Changes.pack(index, change.getBlock()));
         }

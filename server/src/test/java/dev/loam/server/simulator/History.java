@@ -83,7 +83,8 @@ final class History {
     boolean has(Delta delta) {
         List<Integer> all = of(ChunkPos.from(delta.getChunk()));
         int end = (int) Changes.revisionAfter(delta);
-        return end <= all.size() && all.subList((int) delta.getFromRevision(), end).equals(delta.getChangesList());
+        return end <= all.size()
+                && all.subList((int) delta.getFromRevision(), end).equals(delta.getChangesList());
     }
 
     private void add(JournalEntry entry) {
@@ -93,7 +94,9 @@ final class History {
         listeners.forEach(listener -> listener.accept(entry.getDeltasList()));
         for (Delta delta : entry.getDeltasList()) {
             ChunkPos chunk = ChunkPos.from(delta.getChunk());
-            assertThat(delta.getFromRevision()).as("the next revision of %s", chunk).isEqualTo(of(chunk).size());
+            assertThat(delta.getFromRevision())
+                    .as("the next revision of %s", chunk)
+                    .isEqualTo(of(chunk).size());
             changes.computeIfAbsent(chunk, key -> new ArrayList<>()).addAll(delta.getChangesList());
         }
     }

@@ -17,14 +17,18 @@ final class Recovered implements Part {
 
     @Override
     public void started() {
-        assertThat(sim.env.store.keys(Table.JOURNAL)).as("the journal after recovery").isEmpty();
+        assertThat(sim.env.store.keys(Table.JOURNAL))
+                .as("the journal after recovery")
+                .isEmpty();
         for (ChunkPos chunk : sim.history.chunks()) {
             if (!sim.damagedChunks.contains(chunk)) {
                 byte[] key = History.KEYS.chunk(chunk);
                 byte[] value = sim.env.store.get(Table.CHUNK, key);
                 assertThat(value).as("the record of %s", chunk).isNotNull();
                 StoredChunk stored = History.open(key, value, StoredChunk.parser());
-                assertThat(stored.getRevision()).as("the stored revision of %s", chunk).isEqualTo(sim.history.of(chunk).size());
+                assertThat(stored.getRevision())
+                        .as("the stored revision of %s", chunk)
+                        .isEqualTo(sim.history.of(chunk).size());
                 sim.history.requireVoxels(chunk, stored.getRevision(), VoxelCodec.decode(stored.getVoxels()));
             }
         }

@@ -41,7 +41,9 @@ final class Restarts implements Part {
 
     private void restartIfStopped() {
         if (sim.env.world().hasStopped()) {
-            assertThat(sim.env.store.keys(Table.JOURNAL)).as("the journal after a stop").isEmpty();
+            assertThat(sim.env.store.keys(Table.JOURNAL))
+                    .as("the journal after a stop")
+                    .isEmpty();
             sim.count("orderly stops");
             sim.restart();
         }

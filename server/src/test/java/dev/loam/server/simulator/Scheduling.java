@@ -27,9 +27,10 @@ final class Scheduling implements Part {
         });
         sim.offer("run the writer", 10, env.writer::runAll);
         sim.offer("run a loop", 20, () -> sim.pick(env.loopThreads).runAll());
-        sim.offer("carry a link", 20, () -> env.clients().stream()
-                .filter(client -> sim.chance(0.5))
-                .forEach(client -> client.link.carry()));
+        sim.offer(
+                "carry a link",
+                20,
+                () -> env.clients().stream().filter(client -> sim.chance(0.5)).forEach(client -> client.link.carry()));
         sim.offerSometimes("starve a thread", 3, () -> sim.pick(threads).pause());
         sim.offer("feed all threads", 3, this::heal);
     }

@@ -40,7 +40,9 @@ final class Sightings implements Part {
                 .isBetween(seen.getOrDefault(chunk, 0L), durable);
         seen.put(chunk, revision);
         if (message.hasDelta()) {
-            assertThat(sim.history.has(message.getDelta())).as("a delta is as the disk has it").isTrue();
+            assertThat(sim.history.has(message.getDelta()))
+                    .as("a delta is as the disk has it")
+                    .isTrue();
         } else {
             sim.history.requireVoxels(chunk, revision, client.chunks.voxels(chunk));
             sim.count("edited chunks sent");

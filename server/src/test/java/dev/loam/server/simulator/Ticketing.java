@@ -38,18 +38,24 @@ final class Ticketing implements Part {
     public void started() {
         Map<Key, List<Request>> before = new LinkedHashMap<>();
         possible.forEach((key, requests) -> before.put(key, List.copyOf(requests)));
-        sim.whenAnswered(sim.env.admin().tickets(), (tickets, none) -> before.forEach((key, requests) -> {
-            Ticket found = tickets.stream()
-                    .filter(ticket -> key.equals(new Key(ticket.column(), ticket.owner())))
-                    .findAny()
-                    .orElse(null);
-            assertThat(requests).as("what may have left %s", found).anyMatch(request -> explains(request.stored, found));
-            sim.count(found == null ? "tickets gone" : "tickets restored");
-        }));
+        sim.whenAnswered(
+                sim.env.admin().tickets(),
+                (tickets, none) -> before.forEach((key, requests) -> {
+                    Ticket found = tickets.stream()
+                            .filter(ticket -> key.equals(new Key(ticket.column(), ticket.owner())))
+                            .findAny()
+                            .orElse(null);
+                    assertThat(requests)
+                            .as("what may have left %s", found)
+                            .anyMatch(request -> explains(request.stored, found));
+                    sim.count(found == null ? "tickets gone" : "tickets restored");
+                }));
     }
 
     private boolean explains(Ticket stored, Ticket found) {
-        boolean expired = stored != null && stored.expiresAt() != null && !stored.expiresAt().isAfter(sim.env.now());
+        boolean expired = stored != null
+                && stored.expiresAt() != null
+                && !stored.expiresAt().isAfter(sim.env.now());
         return Objects.equals(stored, found) || (found == null && expired);
     }
 
@@ -57,7 +63,12 @@ final class Ticketing implements Part {
         Key key = anyKey();
         Instant expiry = Instant.ofEpochMilli(sim.env.now().toEpochMilli() + sim.random.nextInt(4000));
         Ticket ticket = new Ticket(
-                key.column, key.owner, "request " + requests, sim.oneOf(0, 1, 2), sim.chance(0.8), sim.chance(0.3) ? expiry : null);
+                key.column,
+                key.owner,
+                "request " + requests,
+                sim.oneOf(0, 1, 2),
+                sim.chance(0.8),
+                sim.chance(0.3) ? expiry : null);
         track(key, ticket.persistent() ? ticket : null, sim.env.admin().addTicket(ticket));
     }
 

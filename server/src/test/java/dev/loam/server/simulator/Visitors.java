@@ -13,7 +13,10 @@ final class Visitors implements Part {
     private static final List<String> NAMES = List.of("ann", "bob", "cat", "dan", "eve");
     /** Few, so that players meet and come back; and on the corners of chunks, pages and regions. */
     private static final List<BlockPos> HAUNTS = List.of(
-            new BlockPos(0, 0, 0), new BlockPos(0, 0, 0), new BlockPos(128, 0, 0), new BlockPos(-1L << 50, 0, 1L << 59));
+            new BlockPos(0, 0, 0),
+            new BlockPos(0, 0, 0),
+            new BlockPos(128, 0, 0),
+            new BlockPos(-1L << 50, 0, 1L << 59));
 
     private final Simulation sim;
 

@@ -78,7 +78,8 @@ class CrowdTest {
         env.ticks(SECOND_TICKS);
         ann.takeMessages();
         wander(45, 2 * SECOND_TICKS);
-        assertThat(ann.takeMessages()).allMatch(message -> message.getCrowd().getStates().size() <= (48 + 2000 / 16) * PlayerStates.BYTES);
+        assertThat(ann.takeMessages())
+                .allMatch(message -> message.getCrowd().getStates().size() <= (48 + 2000 / 16) * PlayerStates.BYTES);
         requireTrueAfter(2 * SECOND_TICKS);
     }
 
@@ -181,7 +182,8 @@ class CrowdTest {
         Map<String, Position> seen = watchers.get(watcher).crowd.seen();
         Position self = positions.get(watcher);
         List<String> nearest = positions.keySet().stream()
-                .filter(name -> !name.equals(watcher) && positions.get(name).distanceTo(self) < ENTER_BLOCKS - SLACK_BLOCKS)
+                .filter(name ->
+                        !name.equals(watcher) && positions.get(name).distanceTo(self) < ENTER_BLOCKS - SLACK_BLOCKS)
                 .sorted(Comparator.comparingDouble(name -> positions.get(name).distanceTo(self)))
                 .limit(32)
                 .toList();
@@ -192,10 +194,13 @@ class CrowdTest {
         Map<String, Position> seen = watchers.get(watcher).crowd.seen();
         assertThat(positions.keySet()).allMatch(name -> {
             Position at = seen.get(name);
-            return name.equals(watcher) || past.stream().anyMatch(then -> {
-                double distance = then.get(name).distanceTo(then.get(watcher));
-                return at == null ? distance > ENTER_BLOCKS - SLACK_BLOCKS : distance < LEAVE_BLOCKS + SLACK_BLOCKS && isAt(at, then.get(name));
-            });
+            return name.equals(watcher)
+                    || past.stream().anyMatch(then -> {
+                        double distance = then.get(name).distanceTo(then.get(watcher));
+                        return at == null
+                                ? distance > ENTER_BLOCKS - SLACK_BLOCKS
+                                : distance < LEAVE_BLOCKS + SLACK_BLOCKS && isAt(at, then.get(name));
+                    });
         });
     }
 
@@ -203,7 +208,8 @@ class CrowdTest {
         env.ticks(ticks);
         watchers.forEach((name, watcher) -> {
             Map<String, Position> others = new HashMap<>(positions);
-            watcher.crowd.requireTrueTo(others.remove(name), others, watcher.welcome().getLimits());
+            watcher.crowd.requireTrueTo(
+                    others.remove(name), others, watcher.welcome().getLimits());
         });
     }
 
@@ -254,6 +260,9 @@ class CrowdTest {
     }
 
     private Position near(Position at, double blocks) {
-        return at.plus(blocks * random.nextDouble(-1, 1), blocks * random.nextDouble(-0.2, 0.2), blocks * random.nextDouble(-1, 1));
+        return at.plus(
+                blocks * random.nextDouble(-1, 1),
+                blocks * random.nextDouble(-0.2, 0.2),
+                blocks * random.nextDouble(-1, 1));
     }
 }

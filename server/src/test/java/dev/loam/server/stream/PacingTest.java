@@ -92,7 +92,9 @@ class PacingTest {
         slow.link.setStalled(true);
         for (int edit = 0; edit < 8; edit++) {
             int block = edit % 6;
-            env.await(ann.edit(IntStream.range(0, 4096).mapToObj(i -> set(HOME.chunk().block(i), block)).toArray(BlockChange[]::new)));
+            env.await(ann.edit(IntStream.range(0, 4096)
+                    .mapToObj(i -> set(HOME.chunk().block(i), block))
+                    .toArray(BlockChange[]::new)));
         }
         slow.link.setStalled(false);
         runMillis(3000);

@@ -63,10 +63,13 @@ class EditsTest {
     @Test
     void oneUnexpectedBlockRefusesAWholeEditAcrossChunks() {
         MockClient ann = env.join("ann");
-        assertThat(env.await(ann.edit(set(HERE, STONE), swap(NEXT_CHUNK, STONE, 2)))).isEqualTo(UNEXPECTED_BLOCK);
+        assertThat(env.await(ann.edit(set(HERE, STONE), swap(NEXT_CHUNK, STONE, 2))))
+                .isEqualTo(UNEXPECTED_BLOCK);
         assertThat(List.of(env.block(HERE), env.block(NEXT_CHUNK))).containsExactly(0, 0);
-        assertThat(env.await(ann.edit(set(HERE, STONE), swap(NEXT_CHUNK, 0, 2)))).isEqualTo(COMMITTED);
-        assertThat(List.of(ann.chunks.block(HERE), ann.chunks.block(NEXT_CHUNK))).containsExactly(STONE, 2);
+        assertThat(env.await(ann.edit(set(HERE, STONE), swap(NEXT_CHUNK, 0, 2))))
+                .isEqualTo(COMMITTED);
+        assertThat(List.of(ann.chunks.block(HERE), ann.chunks.block(NEXT_CHUNK)))
+                .containsExactly(STONE, 2);
     }
 
     @Test

@@ -28,14 +28,22 @@ class InterestTest {
     private static final BlockPos AWAY = new BlockPos(10_000, 0, 0);
 
     @ParameterizedTest
-    @CsvSource({"64, 33, 0", "64, 33, -1", "256, 2109, 0", "256, 2109, -1000001", "256, 2109, 1152921504606840000", "256, 2109, -1152921504606840000"})
+    @CsvSource({
+        "64, 33, 0",
+        "64, 33, -1",
+        "256, 2109, 0",
+        "256, 2109, -1000001",
+        "256, 2109, 1152921504606840000",
+        "256, 2109, -1152921504606840000"
+    })
     void aViewIsASphere(int distance, int chunks, long xAndZ) {
         Env env = new Env("loading.distance=" + distance);
         MockClient ann = env.join("ann", new BlockPos(xAndZ, 0, xAndZ));
         env.tick();
         assertThat(ann.hasWholeView()).isTrue();
         assertThat(ann.chunks.arrivals()).hasSize(chunks);
-        assertThat(ann.chunks.positions().equals(ann.sphere(distance / ChunkPos.SIZE))).isTrue();
+        assertThat(ann.chunks.positions().equals(ann.sphere(distance / ChunkPos.SIZE)))
+                .isTrue();
         assertThat(env.status().residentChunks()).isEqualTo(chunks);
     }
 
@@ -95,7 +103,8 @@ class InterestTest {
         Env env = new Env("spawn.keep_loaded=true");
         env.tick();
         long idle = env.status().residentChunks();
-        List<MockClient> fliers = IntStream.range(0, 4).mapToObj(i -> env.join("flier" + i)).toList();
+        List<MockClient> fliers =
+                IntStream.range(0, 4).mapToObj(i -> env.join("flier" + i)).toList();
         for (int tick = 0; tick < 100; tick++) {
             for (int i = 0; i < fliers.size(); i++) {
                 fliers.get(i).move(fliers.get(i).position().plus(4 * Math.cos(i), 0, 4 * Math.sin(i)));
@@ -147,13 +156,18 @@ class InterestTest {
             Set<ChunkPos> union = new HashSet<>();
             views.forEach((client, view) -> {
                 int stride = random.nextInt(8) == 0 ? 250 : 40;
-                client.teleport(client.position().plus(random.nextInt(-stride, stride), random.nextInt(-20, 20), random.nextInt(-stride, stride)));
+                client.teleport(client.position()
+                        .plus(
+                                random.nextInt(-stride, stride),
+                                random.nextInt(-20, 20),
+                                random.nextInt(-stride, stride)));
                 view.retainAll(client.sphere(5));
                 view.addAll(client.sphere(3));
                 union.addAll(view);
             });
             env.ticks(2);
-            views.forEach((client, view) -> assertThat(client.chunks.positions()).isEqualTo(view));
+            views.forEach(
+                    (client, view) -> assertThat(client.chunks.positions()).isEqualTo(view));
             assertThat(env.status().residentChunks()).isEqualTo(union.size());
         }
     }

@@ -23,7 +23,11 @@ class LoadingTest {
         Env env = new Env("loading.distance=256", "loading.loads_per_tick=1");
         MockClient ann = env.join("ann");
         env.runUntil(ann::hasWholeView);
-        assertThat(ann.chunks.arrivals().stream().map(HOME.chunk()::distanceSquared).toList()).hasSize(2109).isSorted();
+        assertThat(ann.chunks.arrivals().stream()
+                        .map(HOME.chunk()::distanceSquared)
+                        .toList())
+                .hasSize(2109)
+                .isSorted();
     }
 
     @Test

@@ -21,7 +21,9 @@ class MemoryTest {
     /** A view of the jungle would take twice the budget. */
     @BeforeEach
     void plantTheJungle() throws StorageException {
-        env.storeNoise(ann.sphere(8).stream().map(chunk -> chunk.plus(JUNGLE.chunk().x(), 0, 0)).toList());
+        env.storeNoise(ann.sphere(8).stream()
+                .map(chunk -> chunk.plus(JUNGLE.chunk().x(), 0, 0))
+                .toList());
     }
 
     @Test
@@ -29,7 +31,9 @@ class MemoryTest {
         ann.teleport(JUNGLE);
         for (int tick = 0; tick < 400; tick++) {
             env.tick();
-            assertThat(env.status().residentBytes()).as("within the batches in flight of the budget").isLessThan(BUDGET_BYTES + 4 * 64 * 8192);
+            assertThat(env.status().residentBytes())
+                    .as("within the batches in flight of the budget")
+                    .isLessThan(BUDGET_BYTES + 4 * 64 * 8192);
         }
         assertThat(ann.radii().getLoadRadius()).isBetween(2, 7);
         assertThat(ann.hasWholeView()).isTrue();

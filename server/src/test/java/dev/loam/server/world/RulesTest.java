@@ -46,7 +46,14 @@ class RulesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 20, 0, true", "false, 0, 20, true", "false, 0, -90, false", "false, 0, -200, true", "true, 70, 70, false", "true, 200, 0, true"})
+    @CsvSource({
+        "false, 20, 0, true",
+        "false, 0, 20, true",
+        "false, 0, -90, false",
+        "false, 0, -200, true",
+        "true, 70, 70, false",
+        "true, 200, 0, true"
+    })
     void speedIsLimitedByScopeAndDirection(boolean flies, double east, double up, boolean corrected) {
         MockClient ann = flies ? withScopes(Scope.FLY) : withScopes();
         for (int tick = 0; tick < 200; tick++) {
@@ -83,7 +90,8 @@ class RulesTest {
     void nobodyPassesTheBorderOrBuildsOutsideTheWorld() {
         BlockPos corner = new BlockPos(-5000, 511, 5000);
         MockClient ann = env.join("ann", corner);
-        for (BlockPos outside : List.of(corner.plus(-1, 0, 0), corner.plus(0, 0, 1), new BlockPos(1, -5000, 511, 5000))) {
+        for (BlockPos outside :
+                List.of(corner.plus(-1, 0, 0), corner.plus(0, 0, 1), new BlockPos(1, -5000, 511, 5000))) {
             ann.move(Position.standingIn(outside));
             env.tick();
             ann.teleport(outside);
@@ -99,8 +107,10 @@ class RulesTest {
     void anEditMustBeInReachAndInView() {
         MockClient ann = env.join("ann");
         assertThat(env.await(ann.edit(set(HOME.plus(48, 0, 0), 1)))).isEqualTo(COMMITTED);
-        assertThat(env.await(ann.edit(set(HOME, 1), set(HOME.plus(48, 1, 0), 1)))).isEqualTo(OUT_OF_REACH);
-        assertThat(env.await(ann.edit(set(HOME, 1), set(HOME.plus(-33, 0, 0), 1)))).isEqualTo(NOT_IN_VIEW);
+        assertThat(env.await(ann.edit(set(HOME, 1), set(HOME.plus(48, 1, 0), 1))))
+                .isEqualTo(OUT_OF_REACH);
+        assertThat(env.await(ann.edit(set(HOME, 1), set(HOME.plus(-33, 0, 0), 1))))
+                .isEqualTo(NOT_IN_VIEW);
         assertThat(env.block(HOME)).isZero();
     }
 
@@ -118,7 +128,8 @@ class RulesTest {
     void editsMayBurstForFiveSecondsWorthAndNoMore() {
         MockClient ann = env.join("ann");
         BlockChange[] halfASecond = Collections.nCopies(4096, set(HOME, 1)).toArray(BlockChange[]::new);
-        var answers = IntStream.range(0, 11).mapToObj(i -> ann.edit(halfASecond)).toList();
+        var answers =
+                IntStream.range(0, 11).mapToObj(i -> ann.edit(halfASecond)).toList();
         env.run(Duration.ofMillis(500));
         assertThat(answers.subList(0, 10)).allMatch(answer -> answer.getNow(null) == COMMITTED);
         assertThat(answers.get(10)).isCompletedWithValue(RATE_LIMITED);

@@ -80,7 +80,8 @@ class TicketsTest {
     @Test
     void ticketsMayNotFillTheMemory() {
         Env small = new Env(1 << 20);
-        assertThatThrownBy(() -> small.await(small.admin().addTicket(ticket("ann", 10)))).hasMessageContaining("memory");
+        assertThatThrownBy(() -> small.await(small.admin().addTicket(ticket("ann", 10))))
+                .hasMessageContaining("memory");
     }
 
     @Test
@@ -98,7 +99,8 @@ class TicketsTest {
     @Test
     void anExpiryThatCannotBeStoredIsRefusedBeforeItReachesTheWorld() {
         for (Instant expiry : List.of(Instant.MAX, Instant.MIN, Instant.EPOCH)) {
-            assertThatThrownBy(() -> new Ticket(FARM, "ann", "", 0, true, expiry)).hasMessageContaining("expires");
+            assertThatThrownBy(() -> new Ticket(FARM, "ann", "", 0, true, expiry))
+                    .hasMessageContaining("expires");
         }
     }
 
