@@ -8,23 +8,29 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Writes frames to a socket, packed into a few direct buffers: copying a frame costs less than a write of its own. */
+/**
+ * Writes frames to a socket, packed into a few direct buffers: copying a frame costs less than a write of its own. Each
+ * buffer is no larger than its frames, so that what Netty counts as waiting is what the client really costs.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, which is what is listened for.
 final class ChannelLink implements Link {
     /** How long a client has to read why it was dropped. Closing at once could reset the connection and lose that. */
     static final Duration LINGER = Duration.ofSeconds(1);
 
-    private static final int FIRST_BUFFER_BYTES = 4 << 10;
     private static final int BUFFER_BYTES = 64 << 10;
+
+    /** Terrain and news stop while the socket is not writable, so only a client that asks and never reads gets here. */
+    private static final int MAX_BACKLOG_BYTES = 1 << 20;
 
     private final SocketChannel channel;
     private final Consumer<Disconnect> onDisconnect;
-    private @Nullable ByteBuf buffer;
+    private final List<byte[]> frames = new ArrayList<>();
+    private int frameBytes;
     private boolean open = true;
 
     ChannelLink(SocketChannel channel, Consumer<Disconnect> onDisconnect) {
@@ -41,20 +47,20 @@ final class ChannelLink implements Link {
         if (!open) {
             return;
         }
-        ByteBuf target = buffer;
-        if (target == null || target.writableBytes() < frame.length) {
-            int size = target == null ? FIRST_BUFFER_BYTES : BUFFER_BYTES;
+        if (frameBytes + frame.length > BUFFER_BYTES) {
             handOver();
-            target = channel.alloc().directBuffer(Math.max(size, frame.length));
-            buffer = target;
         }
-        target.writeBytes(frame);
+        frames.add(frame);
+        frameBytes += frame.length;
     }
 
     @Override
     public void flush() {
         handOver();
         channel.flush();
+        if (!channel.isWritable() && channel.isActive() && channel.bytesBeforeWritable() > MAX_BACKLOG_BYTES) {
+            disconnect(Disconnect.Reason.TIMED_OUT, "the client does not read the answers that it asks for");
+        }
     }
 
     @Override
@@ -72,9 +78,7 @@ final class ChannelLink implements Link {
         write(Frames.of(ServerMessage.newBuilder().setDisconnect(goodbye).build()));
         open = false;
         onDisconnect.accept(goodbye);
-        ByteBuf last = Objects.requireNonNull(buffer);
-        buffer = null;
-        channel.writeAndFlush(last).addListener(written -> channel.shutdownOutput());
+        channel.writeAndFlush(pack()).addListener(written -> channel.shutdownOutput());
         var closing = channel.eventLoop().schedule(this::reset, LINGER.toNanos(), TimeUnit.NANOSECONDS);
         channel.closeFuture().addListener(closed -> closing.cancel(false));
     }
@@ -86,10 +90,7 @@ final class ChannelLink implements Link {
     /** The socket has closed. */
     void closed() {
         open = false;
-        if (buffer != null) {
-            buffer.release();
-            buffer = null;
-        }
+        frames.clear();
     }
 
     /** Frees what the kernel still holds for a client that is not reading it. */
@@ -99,10 +100,16 @@ final class ChannelLink implements Link {
     }
 
     private void handOver() {
-        ByteBuf full = buffer;
-        if (full != null) {
-            buffer = null;
-            channel.write(full, channel.voidPromise());
+        if (!frames.isEmpty()) {
+            channel.write(pack(), channel.voidPromise());
         }
+    }
+
+    private ByteBuf pack() {
+        ByteBuf buffer = channel.alloc().directBuffer(frameBytes);
+        frames.forEach(buffer::writeBytes);
+        frames.clear();
+        frameBytes = 0;
+        return buffer;
     }
 }

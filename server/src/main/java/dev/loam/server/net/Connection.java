@@ -76,7 +76,8 @@ final class Connection extends FrameDecoder {
 
     @Override
     public void channelReadComplete(ChannelHandlerContext context) throws Exception {
-        int waiting = Math.max(0, actualReadableBytes() - FREE_PARTIAL_BYTES);
+        // One byte of the next message keeps the whole buffer of the last.
+        int waiting = Math.max(0, internalBuffer().capacity() - FREE_PARTIAL_BYTES);
         if (!loop.countPartial(waiting - partialBytes) && waiting > 0) {
             link.disconnect(OVERLOADED, "the server has no room for another long message");
             link.closeNow();

@@ -22,6 +22,9 @@ final class Pacer {
     /** A small window is marked in halves, until those reach this size. */
     private static final int TERRAIN_MARK_GAP_BYTES = 64 << 10;
 
+    /** The answer to any one of them brings another chance to ask. */
+    private static final int MANY_MARKS = 64;
+
     private final Link link;
     private final StreamLoop loop;
     private final SendWindow window = new SendWindow();
@@ -37,7 +40,7 @@ final class Pacer {
     }
 
     boolean hasRoomForNews(int bytes) {
-        return window.inFlightBytes() + bytes < windowBytes() + NEWS_ALLOWANCE_BYTES;
+        return window.inFlightBytes() + bytes < windowBytes() + NEWS_ALLOWANCE_BYTES && link.isWritable();
     }
 
     void send(ServerMessage.Builder message) {
@@ -59,9 +62,9 @@ final class Pacer {
         }
     }
 
-    /** Asks for credit for all that has been sent, unless that has been asked already. */
+    /** Asks for credit for all that has been sent, unless that has been asked already or many answers are due. */
     void askForCredit() {
-        if (window.unmarkedBytes() > 0) {
+        if (window.unmarkedBytes() > 0 && window.unansweredMarks() < MANY_MARKS) {
             mark();
         }
     }

@@ -74,6 +74,10 @@ final class SendWindow {
         return false;
     }
 
+    int unansweredMarks() {
+        return marks.size();
+    }
+
     /** How long the oldest unanswered mark has waited; 0 if there is none. */
     long unansweredNanos(long nowNanos) {
         return marks.isEmpty() ? 0 : nowNanos - marks.element().sentAtNanos;
