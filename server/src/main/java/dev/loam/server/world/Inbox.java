@@ -19,9 +19,12 @@ final class Inbox {
         tasks.add(new Task(work, 0));
     }
 
-    /** For work whose amount is up to clients. Returns false if the world is too far behind to take it. */
+    /**
+     * For work whose amount is up to clients. Returns false if the world is too far behind to take it. Heavy tasks get
+     * half of the room, so that one player's flood of large edits cannot crowd out the others' moves.
+     */
     boolean offer(Runnable work, int taskWeight) {
-        if (weight.get() >= MAX_WEIGHT) {
+        if (weight.get() >= (taskWeight > 1 ? MAX_WEIGHT / 2 : MAX_WEIGHT)) {
             return false;
         }
         weight.addAndGet(taskWeight);
