@@ -1,6 +1,7 @@
 package dev.loam.server.embed;
 
 import com.sun.management.OperatingSystemMXBean;
+import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,11 @@ record MemoryBudget(long limitBytes, long heapBytes) {
         return limitBytes / 16;
     }
 
+    /** Strangers also get at most half of the file descriptors, since the store cannot save without some. */
     int pendingLogins(int configured) {
-        return (int) Math.min(configured, limitBytes / 16 / PENDING_LOGIN_BYTES);
+        long descriptors = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                ? unix.getMaxFileDescriptorCount()
+                : Long.MAX_VALUE;
+        return (int) Math.min(configured, Math.min(descriptors / 2, limitBytes / 16 / PENDING_LOGIN_BYTES));
     }
 }
