@@ -2,6 +2,7 @@ package dev.loam.client;
 
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
+import dev.loam.protocol.admin.Hosts;
 import dev.loam.protocol.admin.PinnedTrust;
 import dev.loam.protocol.v1.Login;
 import io.netty.channel.EventLoopGroup;
@@ -30,6 +31,7 @@ public final class ClientOptions {
     boolean keepsVoxels = true;
     boolean tracksPlayers = true;
     boolean manualFlush;
+    private boolean plain;
 
     ClientOptions(String host, int port) {
         this.host = host;
@@ -76,6 +78,12 @@ public final class ClientOptions {
         return tls(SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS"));
     }
 
+    /** Lets the token go without TLS to a host that is not loopback, for a network that is trusted. */
+    public ClientOptions plain() {
+        plain = true;
+        return this;
+    }
+
     /** Runs on these loops, which must come from {@code Transport.newLoops}, and not on a thread of its own. */
     public ClientOptions loops(EventLoopGroup shared) {
         loops = shared;
@@ -119,6 +127,10 @@ public final class ClientOptions {
     /** Completes on the server's welcome, or fails with a {@link DisconnectedException}. */
     public CompletableFuture<WorldClient> connect() {
         return new WorldClient(this).loggedIn();
+    }
+
+    boolean wouldExposeToken() {
+        return tls == null && !plain && !login.getToken().isEmpty() && !Hosts.isLoopback(host);
     }
 
     private ClientOptions tls(SslContextBuilder context) {

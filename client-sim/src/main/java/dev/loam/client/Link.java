@@ -47,6 +47,10 @@ final class Link {
     }
 
     void open(ClientOptions options, ChannelHandler reader) {
+        if (options.wouldExposeToken()) {
+            end(new Disconnection(Cause.NETWORK, "the token would cross the network in clear: use TLS, or plain()"));
+            return;
+        }
         String host = options.host;
         int port = options.port;
         SslContext tls = options.tls;

@@ -42,6 +42,8 @@ final class Target {
             login.pinnedTls(info.fingerprint());
         } else if (info.gameTls()) {
             login.trustedTls();
+        } else {
+            login.plain(); // The operator has turned TLS off, and these tokens last minutes.
         }
     }
 
