@@ -7,6 +7,7 @@ import dev.loam.bench.cases.Effort;
 import dev.loam.bench.loam.Loam;
 import dev.loam.bench.minestom.Minestom;
 import dev.loam.bench.rig.BenchFailure;
+import dev.loam.bench.rig.Jvm;
 import dev.loam.bench.rig.Terrain;
 import dev.loam.bench.rig.Tile;
 import dev.loam.bench.rig.Workshop;
@@ -169,9 +170,7 @@ public final class Bench implements Callable<Integer> {
         Files.createDirectories(logs);
         Path scratch = Files.createTempDirectory(target, "worlds-");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            List<ProcessHandle> children = ProcessHandle.current().descendants().toList();
-            children.forEach(ProcessHandle::destroyForcibly);
-            children.forEach(child -> child.onExit().join());
+            Jvm.killAll();
             deleteTree(scratch);
         }));
         return new Workshop(

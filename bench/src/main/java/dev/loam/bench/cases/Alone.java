@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Cases for Loam alone, on its defaults. They give figures; only a bot's failed check or lost connection fails one. */
+/** Cases for Loam alone, on its defaults. One fails if its bots did not play or found a fault, not if it is slow. */
 final class Alone {
     private static final String TICKS = "loam_tick_seconds";
     private static final int RAMP_SECONDS = 10;
@@ -60,6 +60,7 @@ final class Alone {
                 .put("edits_refused", (long) result.number("edits_refused"))
                 .put("ack_p99_ms", result.p99("edit_ack_ms"))
                 .put("ack_p99_ms_in_worst_steady_second", worst(stage, result, "edit_ack_p99_ms"));
+        BenchFailure.require(figures.get("durable_changes_per_second") > 0, "no edit was acknowledged in the window");
         result.requirePassed();
     }
 
@@ -145,6 +146,9 @@ final class Alone {
             Sim.Result result = sim.finish();
             figures.put("peak_resident_bytes", server.jvm().peakResidentBytes())
                     .put("bots_cores", result.number("sim_cpu_seconds") / result.number("seconds"));
+            double missed = result.number("sim_ticks_missed");
+            figures.put("bots_ticks_missed_fraction", missed / (missed + result.number("sim_ticks")));
+            BenchFailure.require(result.number("bots_too_late") == 0, "some bots never got to play");
             BenchFailure.require(last.sum("loam_players") >= bots, "the bots did not stay for the whole window");
             return result;
         }

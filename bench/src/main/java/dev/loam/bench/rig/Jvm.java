@@ -18,6 +18,8 @@ public final class Jvm implements AutoCloseable {
     /** Live objects on the heap, and what is in use from malloc: direct buffers, RocksDB, zstd, zlib. */
     public record Weight(long heapBytes, long nativeBytes) {}
 
+    private static boolean ending;
+
     private final Process process;
     private final Path log;
     private final CpuClock clock;
@@ -32,8 +34,21 @@ public final class Jvm implements AutoCloseable {
         if (!readsOutput) {
             command.redirectOutput(command.redirectError());
         }
-        process = command.start();
+        process = start(command);
         clock = new CpuClock(process.pid());
+    }
+
+    /** Kills every process that this one has started, and lets no more start. Any thread may call. */
+    public static synchronized void killAll() {
+        ending = true;
+        List<ProcessHandle> children = ProcessHandle.current().descendants().toList();
+        children.forEach(ProcessHandle::destroyForcibly);
+        children.forEach(child -> child.onExit().join());
+    }
+
+    private static synchronized Process start(ProcessBuilder command) throws IOException {
+        BenchFailure.require(!ending, "the run was interrupted");
+        return command.start();
     }
 
     public Process process() {
