@@ -5,6 +5,7 @@ import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.ViewDistance;
+import dev.loam.protocol.v1.Welcome;
 
 /**
  * What happens to a client, in order, each event after the local world has changed. Calls come on the connection's
@@ -13,6 +14,9 @@ import dev.loam.protocol.v1.ViewDistance;
 public interface ClientListener {
     /** The first event of a connection that logs in. */
     default void onWelcome(WorldClient client) {}
+
+    /** The player was sent to another world. {@link WorldClient#world} is a new, empty one, with its own block ids. */
+    default void onWorldChanged(Welcome welcome) {}
 
     /** Each message as it came, before its own event. Those that a light client skips are left out. */
     default void onMessage(ServerMessage message) {}

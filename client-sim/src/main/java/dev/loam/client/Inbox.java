@@ -17,9 +17,11 @@ import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.UniformChunks;
+import dev.loam.protocol.v1.Welcome;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +43,7 @@ final class Inbox extends FrameDecoder {
     private final boolean keepsVoxels;
     private final boolean tracksPlayers;
     private final ChunkHeader header = new ChunkHeader();
-    private @Nullable Session session;
+    private volatile @Nullable Session session;
     private boolean terrainSinceMark;
     private boolean creditIsUrgent;
     private volatile long bytesReceived;
@@ -51,6 +53,11 @@ final class Inbox extends FrameDecoder {
         listener = options.listener;
         keepsVoxels = options.keepsVoxels;
         tracksPlayers = options.tracksPlayers;
+    }
+
+    /** There is one from the first Welcome on. */
+    Session session() {
+        return Objects.requireNonNull(session);
     }
 
     long bytesReceived() {
@@ -137,7 +144,7 @@ final class Inbox extends FrameDecoder {
 
     private void handle(Session player, ServerMessage message) {
         switch (message.getKindCase()) {
-            case WELCOME -> throw new ProtocolException("a second Welcome came");
+            case WELCOME -> onNextWorld(player, message.getWelcome());
             case CHUNK -> {
                 Chunk chunk = message.getChunk();
                 onChunk(player, ChunkPos.from(chunk.getAt()), chunk.getRevision(), chunk);
@@ -179,6 +186,17 @@ final class Inbox extends FrameDecoder {
                 // A kind from a later version.
             }
         }
+    }
+
+    private void onNextWorld(Session last, Welcome welcome) {
+        if (welcome.getVisit() != last.welcome.getVisit() + 1) {
+            throw new ProtocolException("a second Welcome came for the same visit");
+        }
+        players.clear(listener);
+        Session next = new Session(welcome, keepsVoxels, link);
+        last.succeededBy(next);
+        session = next;
+        listener.onWorldChanged(welcome);
     }
 
     private void onChunk(Session player, ChunkPos at, long revision, Chunk chunk) {

@@ -60,6 +60,10 @@ final class OtherPlayers {
         listener.onCrowd();
     }
 
+    void clear(ClientListener listener) {
+        byId.keySet().forEach(id -> leave(id, listener));
+    }
+
     private void leave(int id, ClientListener listener) {
         OtherPlayer gone = byId.remove(id);
         if (gone != null) {

@@ -13,7 +13,7 @@ import dev.loam.protocol.v1.Welcome;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The player's own state from the Welcome on: where they are, and whether their view is whole. Any thread may call. */
+/** The player's own state in one world: where they are, and whether their view is whole. Any thread may call. */
 final class Session {
     private static final int MAX_RADIUS_CHUNKS = 128;
 
@@ -49,20 +49,33 @@ final class Session {
         return distance;
     }
 
+    /** A message that is meant for this world. */
+    ClientMessage.Builder message() {
+        return ClientMessage.newBuilder().setVisit(welcome.getVisit());
+    }
+
+    /** The player has been sent to another world, so whoever waits for a whole view waits for that world's. */
+    void succeededBy(Session next) {
+        synchronized (this) {
+            next.wholeView = wholeView;
+            wholeView = null;
+        }
+    }
+
     void move(Position to) {
         Move.Builder move = Move.newBuilder().setPose(to.toWire());
         synchronized (this) {
             position = to;
             move.setCorrection(correction);
         }
-        link.send(ClientMessage.newBuilder().setMove(move).build());
+        link.send(message().setMove(move).build());
     }
 
     void teleport(Position to) {
         synchronized (this) {
             position = to;
         }
-        link.send(ClientMessage.newBuilder()
+        link.send(message()
                 .setTeleport(Teleport.newBuilder().setPose(to.toWire()))
                 .build());
     }
@@ -71,7 +84,7 @@ final class Session {
         synchronized (this) {
             distancesAwaited++;
         }
-        link.send(ClientMessage.newBuilder()
+        link.send(message()
                 .setSetViewDistance(SetViewDistance.newBuilder().setDistance(blocks))
                 .build());
     }

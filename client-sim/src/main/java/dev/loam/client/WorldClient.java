@@ -62,6 +62,7 @@ public final class WorldClient implements AutoCloseable {
         return session().welcome;
     }
 
+    /** The world that the player is in now: see {@link ClientListener#onWorldChanged}. */
     public LocalWorld world() {
         return session().world;
     }
@@ -118,8 +119,8 @@ public final class WorldClient implements AutoCloseable {
         }
         Edit.Builder edit = Edit.newBuilder();
         changes.forEach(change -> edit.addChanges(change.toWire()));
-        return inbox.edits.start(id ->
-                link.send(ClientMessage.newBuilder().setEdit(edit.setId(id)).build()));
+        return inbox.edits.start(
+                id -> link.send(session().message().setEdit(edit.setId(id)).build()));
     }
 
     /** The round trip to the server. */
@@ -185,8 +186,8 @@ public final class WorldClient implements AutoCloseable {
         listener.onDisconnect(why);
     }
 
-    /** A caller gets the client only after the Welcome, so this never waits. */
+    /** A caller gets the client only after the Welcome. */
     private Session session() {
-        return inbox.welcomed.join();
+        return inbox.session();
     }
 }

@@ -1,6 +1,7 @@
 package dev.loam.server;
 
 import static dev.loam.server.TestServer.await;
+import static dev.loam.server.TestServer.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.client.WorldClient;
@@ -9,10 +10,7 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.EditResult;
 import io.micrometer.core.instrument.Counter;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -187,12 +185,5 @@ class PlayTest {
         return server.server().meters().get(meter).counters().stream()
                 .mapToDouble(Counter::count)
                 .sum();
-    }
-
-    private static void until(Callable<Boolean> condition) {
-        Awaitility.await()
-                .atMost(Duration.ofSeconds(30))
-                .pollInterval(Duration.ofMillis(5))
-                .until(condition);
     }
 }

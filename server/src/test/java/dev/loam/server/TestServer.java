@@ -20,9 +20,11 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import org.awaitility.Awaitility;
 
 /** A real server in this process, on free ports and real RocksDB, and the clients that a test connects to it. */
 public final class TestServer implements AutoCloseable {
@@ -45,6 +47,14 @@ public final class TestServer implements AutoCloseable {
     /** The future's value, or a failed test if it takes far longer than anything should. */
     public static <T> T await(CompletableFuture<T> future) {
         return future.copy().orTimeout(30, TimeUnit.SECONDS).join();
+    }
+
+    /** Returns once the condition holds, or fails the test if that takes far longer than anything should. */
+    public static void until(Callable<Boolean> condition) {
+        Awaitility.await()
+                .atMost(Duration.ofSeconds(30))
+                .pollInterval(Duration.ofMillis(5))
+                .until(condition);
     }
 
     public LoamServer server() {

@@ -53,12 +53,37 @@ final class PlayerCommands {
 
     @Command(name = "kick", description = "Disconnect a player, who may come back.")
     static final class Kick extends WithReason {
-        @Mixin
-        WorldOption world = new WorldOption();
+        @Override
+        void run() throws AdminException {
+            output.print(post("/api/kick", new Sanction(name, reason)), answer -> "Kicked " + name + ".");
+        }
+    }
+
+    @Command(name = "send", description = "Send a player to a world: to its spawn, or to a block.")
+    static final class Send extends ApiCommand {
+        @Parameters(index = "0", paramLabel = "NAME", description = "The player's name.")
+        String name = "";
+
+        @Parameters(index = "1", paramLabel = "WORLD", description = "Where to, which may be the world they are in.")
+        String to = "";
+
+        @Parameters(index = "2", arity = "0..1", paramLabel = "X")
+        @Nullable
+        Long x;
+
+        @Parameters(index = "3", arity = "0..1", paramLabel = "Y")
+        @Nullable
+        Long y;
+
+        @Parameters(index = "4", arity = "0..1", paramLabel = "Z")
+        @Nullable
+        Long z;
 
         @Override
         void run() throws AdminException {
-            output.print(post(world.path("/api/kick"), new Sanction(name, reason)), answer -> "Kicked " + name + ".");
+            output.print(
+                    post("/api/send", new PlayerRoutes.Journey(name, to, x, y, z)),
+                    answer -> "Sent " + name + " to " + to + ".");
         }
     }
 

@@ -69,8 +69,10 @@ final class PregenCommand extends ApiCommand {
     }
 
     private Pregen.Result offline() throws Exception {
-        try (OfflineWorld offline =
-                OfflineWorld.start(server.dataDir(), config.source().load().config())) {
+        try (OfflineWorld offline = OfflineWorld.start(
+                server.dataDir(),
+                config.source().load().config(),
+                config.source().loadWorld(world.name))) {
             return generate(
                     StatusRoutes.status(offline.world(), 0),
                     order -> PregenRoutes.generate(offline.world().admin(), order));

@@ -19,6 +19,6 @@ abstract class TerrainCommand implements Callable<Integer> {
     Output output = new Output();
 
     WorldConfig settings() {
-        return config.source().load().config().world();
+        return config.source().loadWorld(world.name);
     }
 }

@@ -1,13 +1,14 @@
 package dev.loam.server.cli;
 
 import dev.loam.protocol.Protocol;
+import dev.loam.server.config.WorldConfig;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** A mixin: {@code --world}. */
 final class WorldOption {
-    @Option(names = "--world", paramLabel = "NAME", converter = Known.class, description = "The world (default: main).")
+    @Option(names = "--world", paramLabel = "NAME", converter = Name.class, description = "The world (default: main).")
     String name = Protocol.DEFAULT_WORLD;
 
     /** A path of the admin API, for this world. More arguments may follow, each after an ampersand. */
@@ -15,12 +16,11 @@ final class WorldOption {
         return route + "?world=" + name;
     }
 
-    static final class Known implements ITypeConverter<String> {
+    static final class Name implements ITypeConverter<String> {
         @Override
         public String convert(String name) {
-            if (!name.equals(Protocol.DEFAULT_WORLD)) {
-                throw new TypeConversionException(
-                        "there is no world '" + name + "': the only one is " + Protocol.DEFAULT_WORLD);
+            if (!WorldConfig.isName(name)) {
+                throw new TypeConversionException("a world's name is " + WorldConfig.NAME_RULE);
             }
             return name;
         }

@@ -14,14 +14,25 @@ public record ConfigSource(@Nullable Path file, Map<String, String> environment,
 
     /** Reads the file afresh. Throws {@link ConfigException} at the first mistake. */
     public Settings load() {
+        Values values = new Values(layers());
+        return new Settings(ServerSchema.read(values), values.used());
+    }
+
+    /** The settings that a world has, or would have if it were named. */
+    public WorldConfig loadWorld(String name) {
+        Values values = new Values(layers());
+        ServerSchema.read(values);
+        return WorldSchema.read(name, values.forWorld(name));
+    }
+
+    private Layers layers() {
         Layers layers = new Layers();
         if (file != null) {
             layers.addFile(file, environment);
         }
         layers.addVariables(environment);
         sets.forEach(layers::addSet);
-        Values values = new Values(layers);
-        return new Settings(ServerSchema.read(values), values.used());
+        return layers;
     }
 
     /** Leaves out the environment, which is full of secrets. */

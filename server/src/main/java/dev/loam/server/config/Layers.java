@@ -16,6 +16,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +31,8 @@ import java.util.regex.Pattern;
 final class Layers {
     static final String NONE = "none";
 
-    private static final String WORLD_PREFIX = "worlds." + Protocol.DEFAULT_WORLD + ".";
+    private static final String WORLDS = "worlds";
+    private static final int MAX_WORLDS = 64;
     private static final Set<String> WORLD_SECTIONS =
             Set.of("world", "loading", "spawn", "visibility", "rules", "saving", "tickets");
     private static final String VARIABLE_PREFIX = "LOAM_";
@@ -43,24 +45,52 @@ final class Layers {
 
     private final Map<String, Given> given = new HashMap<>();
     private final Set<String> validKeys = new TreeSet<>();
+    private final Set<String> worldKeys = new TreeSet<>();
+    private final Set<String> worlds = new LinkedHashSet<>();
 
     Layers() {
         walk("", ConfigFactory.parseResources(Layers.class, "reference.conf").root(), (key, value) -> {
             given.put(key, new Given(key, text(value), "default"));
             validKeys.add(key);
             if (WORLD_SECTIONS.contains(key.substring(0, key.indexOf('.')))) {
-                validKeys.add(WORLD_PREFIX + key);
+                worldKeys.add(key);
             }
         });
+        addWorld(Protocol.DEFAULT_WORLD, "default");
+    }
+
+    static String worldKey(String world, String key) {
+        return WORLDS + "." + world + "." + key;
+    }
+
+    /** The default world, and then each that a source names. */
+    List<String> worlds() {
+        return List.copyOf(worlds);
+    }
+
+    void addWorld(String name, String origin) {
+        if (!WorldConfig.isName(name)) {
+            throw new ConfigException(
+                    "'" + name + "' (" + origin + ") cannot name a world: use " + WorldConfig.NAME_RULE);
+        }
+        if (worlds.add(name) && worlds.size() > MAX_WORLDS) {
+            throw new ConfigException(
+                    "world " + name + " (" + origin + ") is one more than the limit of " + MAX_WORLDS);
+        }
+        worldKeys.forEach(key -> validKeys.add(worldKey(name, key)));
     }
 
     /** A world's own value wins over the general one, wherever each was set. */
-    Given get(String key) {
-        return Objects.requireNonNull(given.getOrDefault(WORLD_PREFIX + key, given.get(key)), key);
+    Given get(String world, String key) {
+        return Objects.requireNonNull(given.getOrDefault(worldKey(world, key), given.get(key)), key);
     }
 
     void addFile(Path file, Map<String, String> environment) {
-        walk("", parse(file, environment).root(), (key, value) -> {
+        ConfigObject root = parse(file, environment).root();
+        if (root.get(WORLDS) instanceof ConfigObject named) {
+            new TreeSet<>(named.keySet()).forEach(name -> addWorld(name, file.toString()));
+        }
+        walk("", root, (key, value) -> {
             String origin = value.origin().description().replaceFirst(": (\\d+)[-\\d]*$", ":$1");
             requireKnown(key, origin);
             if (value instanceof ConfigList) {
@@ -71,9 +101,10 @@ final class Layers {
     }
 
     void addVariables(Map<String, String> environment) {
+        new TreeSet<>(environment.keySet()).forEach(this::addWorldOfVariable);
         Map<String, String> keys = new TreeMap<>();
         for (String key : validKeys) {
-            keys.put(VARIABLE_PREFIX + key.replace('.', '_').toUpperCase(Locale.ROOT), key);
+            keys.put(VARIABLE_PREFIX + asVariable(key), key);
         }
         new TreeMap<>(environment).forEach((name, text) -> {
             if (!name.startsWith(VARIABLE_PREFIX)
@@ -94,11 +125,31 @@ final class Layers {
     void addSet(String assignment) {
         List<String> parts = List.of(assignment.split("=", 2));
         String key = parts.get(0).strip();
+        List<String> path = List.of(key.split("\\.", 3));
+        if (path.size() == 3 && path.get(0).equals(WORLDS)) {
+            addWorld(path.get(1), "--set");
+        }
         requireKnown(key, "--set");
         if (parts.size() < 2) {
             throw new ConfigException(key + " (--set) has no value: write --set " + key + "=VALUE");
         }
         addArgument(key, parts.get(1), "--set");
+    }
+
+    /** In {@code LOAM_WORLDS_NETHER_WORLD_SEED}, the name is what lies between the start and a known ending. */
+    private void addWorldOfVariable(String variable) {
+        String start = VARIABLE_PREFIX + asVariable(WORLDS + ".");
+        String rest = variable.startsWith(start) ? variable.substring(start.length()) : "";
+        for (String key : worldKeys) {
+            String ending = asVariable("." + key);
+            if (rest.endsWith(ending)) {
+                addWorld(rest.substring(0, rest.length() - ending.length()).toLowerCase(Locale.ROOT), variable);
+            }
+        }
+    }
+
+    private static String asVariable(String key) {
+        return key.replace('.', '_').toUpperCase(Locale.ROOT);
     }
 
     /** A bare value is taken as it stands, since HOCON would stumble on a URL or an IPv6 address. */
@@ -116,10 +167,8 @@ final class Layers {
 
     private void requireKnown(String key, String origin) {
         if (!validKeys.contains(key)) {
-            boolean otherWorld = key.startsWith("worlds.") && !key.startsWith(WORLD_PREFIX);
-            throw new ConfigException("unknown key " + key + " (" + origin + "); "
-                    + (otherWorld ? "the only world is " + Protocol.DEFAULT_WORLD + ", and " : "")
-                    + "the nearest valid key is " + Spelling.nearest(key, validKeys));
+            throw new ConfigException("unknown key " + key + " (" + origin + "); the nearest valid key is "
+                    + Spelling.nearest(key, validKeys));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.loam.server.config;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a whole server. {@code reference.conf} explains each key. */
@@ -14,7 +15,16 @@ public record ServerConfig(
         @Nullable Long memoryLimitBytes,
         Log log,
         Backup backup,
-        WorldConfig world) {
+        List<WorldConfig> worlds) {
+
+    /** The default world, which always exists, and comes first. */
+    public WorldConfig world() {
+        return worlds.get(0);
+    }
+
+    public List<String> worldNames() {
+        return worlds.stream().map(WorldConfig::name).toList();
+    }
 
     public record Network(
             String bind,

@@ -2,7 +2,8 @@ package dev.loam.server.config;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A loaded configuration, and where each of its values came from. */
 public final class Settings {
@@ -36,12 +37,13 @@ public final class Settings {
 
     /** The keys whose meaning differs: {@code 60s} and {@code 1m} do not. */
     public List<String> differingKeys(Settings other) {
-        return used.keySet().stream()
+        return Stream.concat(used.keySet().stream(), other.used.keySet().stream())
+                .distinct()
                 .filter(key -> !valueOf(key).equals(other.valueOf(key)))
                 .toList();
     }
 
-    private Object valueOf(String key) {
-        return Objects.requireNonNull(used.get(key)).value();
+    private Optional<Object> valueOf(String key) {
+        return Optional.ofNullable(used.get(key)).map(Used::value);
     }
 }

@@ -2,6 +2,7 @@ package dev.loam.server.config;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigValueFactory;
+import dev.loam.protocol.Protocol;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,10 +18,25 @@ import org.jspecify.annotations.Nullable;
 /** Reads keys as typed values within ranges, and remembers what it read. */
 final class Values {
     private final Layers layers;
-    private final Map<String, Settings.Used> used = new TreeMap<>();
+    private final String world;
+    private final Map<String, Settings.Used> used;
 
     Values(Layers layers) {
+        this(layers, Protocol.DEFAULT_WORLD, new TreeMap<>());
+    }
+
+    private Values(Layers layers, String world, Map<String, Settings.Used> used) {
         this.layers = layers;
+        this.world = world;
+        this.used = used;
+    }
+
+    List<String> worlds() {
+        return layers.worlds();
+    }
+
+    Values forWorld(String name) {
+        return new Values(layers, name, used);
     }
 
     Map<String, Settings.Used> used() {
@@ -29,17 +45,17 @@ final class Values {
 
     /** Null if the key is {@code none}. */
     <T> @Nullable T optional(String key, Function<String, T> reader) {
-        Layers.Given given = layers.get(key);
+        Layers.Given given = layers.get(world, key);
         if (!given.text().equals(Layers.NONE)) {
             return reader.apply(key);
         }
-        used.put(key, new Settings.Used(Layers.NONE, Layers.NONE, given.origin()));
+        remember(key, new Settings.Used(Layers.NONE, Layers.NONE, given.origin()));
         return null;
     }
 
     /** Gives a key that is {@code none} the value that follows from another. */
     int derive(String key, int value, String origin) {
-        used.put(key, new Settings.Used(Integer.toString(value), (long) value, origin));
+        remember(key, new Settings.Used(Integer.toString(value), (long) value, origin));
         return value;
     }
 
@@ -124,7 +140,7 @@ final class Values {
 
     /** The key as the user wrote it, with its value and origin. */
     String describe(String key) {
-        Layers.Given given = layers.get(key);
+        Layers.Given given = layers.get(world, key);
         return given.key() + " = " + given.text() + " (" + given.origin() + ")";
     }
 
@@ -138,7 +154,7 @@ final class Values {
     }
 
     private <T> T read(String key, String expected, Function<String, T> parser, Predicate<T> legal) {
-        Layers.Given given = layers.get(key);
+        Layers.Given given = layers.get(world, key);
         T value;
         try {
             value = parser.apply(given.text());
@@ -146,8 +162,12 @@ final class Values {
             throw new ConfigException(describe(key) + " must be " + expected);
         }
         require(!given.text().equals(Layers.NONE) && legal.test(value), key, "must be " + expected);
-        used.put(key, new Settings.Used(given.text(), value, given.origin()));
+        remember(key, new Settings.Used(given.text(), value, given.origin()));
         return value;
+    }
+
+    private void remember(String key, Settings.Used value) {
+        used.put(world.equals(Protocol.DEFAULT_WORLD) ? key : Layers.worldKey(world, key), value);
     }
 
     private static Config hocon(String text) {

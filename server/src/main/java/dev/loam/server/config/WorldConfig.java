@@ -14,6 +14,12 @@ public record WorldConfig(
         Saving saving,
         Tickets tickets) {
 
+    public static final String NAME_RULE = "1 to 32 of a-z, 0-9, - and _";
+
+    public static boolean isName(String name) {
+        return name.matches("[a-z0-9_-]{1,32}");
+    }
+
     /** What a world pins when it is created. Null means "as stored", or the default for a new world. */
     public record Terrain(
             @Nullable Long seed,

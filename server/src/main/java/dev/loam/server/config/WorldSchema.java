@@ -1,7 +1,6 @@
 package dev.loam.server.config;
 
 import dev.loam.protocol.BlockPos;
-import dev.loam.protocol.Protocol;
 import java.util.List;
 import java.util.Objects;
 
@@ -17,9 +16,9 @@ final class WorldSchema {
 
     private WorldSchema() {}
 
-    static WorldConfig read(Values values) {
+    static WorldConfig read(String name, Values values) {
         return new WorldConfig(
-                Protocol.DEFAULT_WORLD,
+                name,
                 terrain(values),
                 loading(values),
                 new WorldConfig.Spawn(values.flag("spawn.keep_loaded"), values.integer("spawn.radius", 0, 1024)),

@@ -1,5 +1,6 @@
 package dev.loam.server.embed;
 
+import dev.loam.protocol.Protocol;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.server.auth.Authenticator;
 import dev.loam.server.auth.Secrets;
@@ -26,6 +27,7 @@ import dev.loam.server.ops.Worlds;
 import dev.loam.server.storage.BanList;
 import dev.loam.server.storage.Disk;
 import dev.loam.server.storage.StorageException;
+import dev.loam.server.storage.WorldRecords;
 import dev.loam.server.stream.StreamMetrics;
 import dev.loam.server.world.World;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,6 +35,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +48,7 @@ public final class LoamServer implements AutoCloseable {
     private final Parts parts;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private final Metrics metrics;
-    private final RunningWorld running;
+    private final RunningWorlds running;
     private final ServerInfo info;
 
     private LoamServer(Path dataDir, ConfigSource source, Parts parts)
@@ -54,7 +58,6 @@ public final class LoamServer implements AutoCloseable {
         ServerConfig config = settings.config();
         MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
         ServerConfig.Network network = config.network();
-        String worldName = config.world().name();
 
         DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
         Secrets secrets = Secrets.open(folder.path());
@@ -65,8 +68,6 @@ public final class LoamServer implements AutoCloseable {
         OpsServer ops = parts.add(new OpsServer(metrics, secrets));
         Ports.Port opsPort = ports.openOps(ops, config.ops());
 
-        OpenWorld open =
-                OpenWorld.open(folder.store(), worldName, config.world().terrain(), InstantSource.system());
         BanList bans = new BanList(folder.store());
         Backups backups = parts.add(new Backups(folder, InstantSource.system()));
         backups.bindMetrics(meters);
@@ -75,15 +76,18 @@ public final class LoamServer implements AutoCloseable {
         GameLoops loops = parts.add(new GameLoops(
                 Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
                 new GameLoops.Limits(pendingLogins, memory.socketBytes(), network.idleTimeout()),
-                new StreamMetrics(worldName, meters)));
-        running = parts.add(new RunningWorld(config, open, loops.audiences(), meters, memory.worldBytes()));
-        Gate gate = parts.add(new Gate(authenticator, bans, running.world(), pendingLogins));
+                new StreamMetrics(config.worldNames(), meters)));
+        running = parts.add(new RunningWorlds());
+        running.start(config, folder.store(), loops.audiences(), meters, memory.worldBytes());
+        WorldRecords records = new WorldRecords(folder.store(), config.world().name(), InstantSource.system());
+        Gate gate =
+                parts.add(new Gate(authenticator, bans, running.byName(), records, config.maxPlayers(), pendingLogins));
         Ports.Port gamePort =
                 ports.openGame(network, tls -> parts.add(new GameListener(loops, gate, network, tls, meters)));
         info = ports.describe(gamePort, opsPort);
 
         Router api = ops.routes();
-        Worlds worlds = new Worlds(running.world());
+        Worlds worlds = new Worlds(running.byName());
         StatusRoutes.addTo(api, worlds, info);
         TokenRoutes.addTo(api, new TokenIssuer(config.auth(), secrets));
         PlayerRoutes.addTo(api, worlds, bans);
@@ -93,7 +97,7 @@ public final class LoamServer implements AutoCloseable {
         BackupRoutes.addTo(api, backups::take);
         ConfigRoutes.addTo(api, worlds, source, settings);
 
-        ops.started(running.world()::status);
+        ops.started(running.statuses());
         backups.schedule(config.backup());
         info.write(folder.path());
         parts.add(() -> Files.deleteIfExists(folder.path().resolve(ServerInfo.FILE)));
@@ -122,8 +126,13 @@ public final class LoamServer implements AutoCloseable {
         return info;
     }
 
+    /** The default world. */
     public World world() {
-        return running.world();
+        return Objects.requireNonNull(worlds().get(Protocol.DEFAULT_WORLD));
+    }
+
+    public Map<String, World> worlds() {
+        return running.byName();
     }
 
     public MeterRegistry meters() {
@@ -139,14 +148,13 @@ public final class LoamServer implements AutoCloseable {
     @Override
     public void close() {
         parts.closeAll();
-        stopped.complete(running.ended().exceptionally(failure -> false).join());
+        stopped.complete(running.savedEverything());
     }
 
     private void stopIfEngineFails() {
-        var unused = running.ended().exceptionallyAsync(failure -> {
+        running.onFailure(failure -> {
             LOG.error("The engine failed, so the server stops. Every acknowledged edit is on disk.", failure);
             close();
-            return false;
         });
     }
 }

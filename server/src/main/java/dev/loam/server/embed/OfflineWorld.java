@@ -1,6 +1,7 @@
 package dev.loam.server.embed;
 
 import dev.loam.server.config.ServerConfig;
+import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.World;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
@@ -12,21 +13,21 @@ public final class OfflineWorld implements AutoCloseable {
     private final Parts parts;
     private final World world;
 
-    private OfflineWorld(Path dataDir, ServerConfig config, Parts parts) throws StartException {
+    private OfflineWorld(Path dataDir, ServerConfig config, WorldConfig settings, Parts parts) throws StartException {
         this.parts = parts;
         MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
         DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
-        OpenWorld open = OpenWorld.open(
-                folder.store(), config.world().name(), config.world().terrain(), InstantSource.system());
-        world = parts.add(new RunningWorld(config, open, List.of(), new SimpleMeterRegistry(), memory.worldBytes()))
+        OpenWorld open = OpenWorld.open(folder.store(), settings.name(), settings.terrain(), InstantSource.system());
+        world = parts.add(new RunningWorld(
+                        config, settings, open, List.of(), new SimpleMeterRegistry(), memory.worldBytes()))
                 .world();
     }
 
     /** Creates the world if need be. */
-    public static OfflineWorld start(Path dataDir, ServerConfig config) throws StartException {
+    public static OfflineWorld start(Path dataDir, ServerConfig config, WorldConfig settings) throws StartException {
         Parts parts = new Parts();
         try {
-            return new OfflineWorld(dataDir, config, parts);
+            return new OfflineWorld(dataDir, config, settings, parts);
         } catch (StartException | RuntimeException e) {
             parts.closeAll();
             throw e;

@@ -1,6 +1,7 @@
 package dev.loam.server.embed;
 
 import dev.loam.server.config.ServerConfig;
+import dev.loam.server.config.WorldConfig;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.world.Audience;
 import dev.loam.server.world.Ground;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,9 +32,11 @@ final class RunningWorld implements AutoCloseable {
             Executors.newSingleThreadExecutor(new DefaultThreadFactory("loam-writer", true));
     private final WorldThread thread = new WorldThread();
     private final World world;
+    private @Nullable CompletableFuture<Boolean> savedInTime;
 
     RunningWorld(
             ServerConfig config,
+            WorldConfig settings,
             OpenWorld open,
             List<? extends Audience> audiences,
             MeterRegistry meters,
@@ -49,9 +53,8 @@ final class RunningWorld implements AutoCloseable {
                 audiences,
                 meters,
                 memoryBytes,
-                config.maxPlayers(),
                 config.network().messagesPerSecond());
-        world = new World(config.world(), ground(open), surroundings, System.nanoTime());
+        world = new World(settings, ground(open), surroundings, System.nanoTime());
         thread.start(world);
     }
 
@@ -64,17 +67,24 @@ final class RunningWorld implements AutoCloseable {
         return thread.ended();
     }
 
+    /** Starts the clock on saving everything, if that has not been done. */
+    CompletableFuture<Boolean> beginStopping() {
+        if (savedInTime == null) {
+            world.stop();
+            savedInTime = thread.ended()
+                    .exceptionally(failure -> false)
+                    .completeOnTimeout(false, STOP_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
+        }
+        return savedInTime;
+    }
+
     @Override
     public void close() {
-        world.stop();
-        CompletableFuture<Boolean> ended = thread.ended().exceptionally(failure -> false);
-        if (!ended.copy()
-                .completeOnTimeout(false, STOP_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)
-                .join()) {
+        if (!beginStopping().join()) {
             LOG.warn("Stopping before all was saved. Acknowledged edits are in the journal, for the next start.");
         }
         thread.abandon();
-        ended.join();
+        thread.ended().exceptionally(failure -> false).join();
         workers.shutdownNow();
         writer.shutdown();
     }

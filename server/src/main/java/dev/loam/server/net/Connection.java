@@ -166,9 +166,8 @@ final class Connection extends FrameDecoder {
         } else if (verdict instanceof Gate.Admitted admitted && link.isOpen()) {
             loginDeadline.cancel(false);
             loop.loggedIn(link);
-            session = new Session(admitted.world(), loop.streams().open(link), admitted.arrival());
-            // A ban made since the verdict found nobody to drop.
-            gate.checkBan(admitted.arrival().name()).ifPresent(this::judged);
+            session = new Session(gate, loop.streams().open(link), channel.eventLoop(), admitted);
+            session.enter(admitted.arrival());
         }
     }
 

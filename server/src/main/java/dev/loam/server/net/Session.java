@@ -12,20 +12,42 @@ import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.stream.PlayerStream;
 import dev.loam.server.world.Arrival;
 import dev.loam.server.world.BlockEdit;
+import dev.loam.server.world.Destination;
 import dev.loam.server.world.EditOutcome;
 import dev.loam.server.world.World;
+import io.netty.util.concurrent.EventExecutor;
+import io.netty.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A player who has logged in. Turns each of their messages into a call on the world or on their stream. */
 final class Session {
-    private final World world;
-    private final PlayerStream stream;
-    private final String name;
+    /** Longer than this, and the world that they left cannot be saving. */
+    private static final int ARRIVAL_TIMEOUT_SECONDS = 10;
 
-    Session(World world, PlayerStream stream, Arrival arrival) {
-        this.world = world;
+    private final Gate gate;
+    private final PlayerStream stream;
+    private final EventExecutor thread;
+    private final String name;
+    private World world;
+    private @Nullable Future<?> arrivalDeadline;
+
+    Session(Gate gate, PlayerStream stream, EventExecutor thread, Gate.Admitted admitted) {
+        this.gate = gate;
         this.stream = stream;
-        name = arrival.name();
-        world.join(stream, arrival);
+        this.thread = thread;
+        name = admitted.arrival().name();
+        world = admitted.world();
+        stream.onSentAway(this::travel);
+    }
+
+    /** Sets off for the session's world. */
+    void enter(Arrival arrival) {
+        cancelDeadline();
+        arrivalDeadline = thread.schedule(this::giveUpIfNotThere, ARRIVAL_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        gate.whereabouts().enter(stream, arrival, world);
+        // A ban made while the player was in no world found nobody to drop.
+        gate.checkBan(name).ifPresent(ban -> stream.disconnect(ban.reason(), ban.detail()));
     }
 
     String name() {
@@ -38,6 +60,12 @@ final class Session {
 
     /** Throws {@link ProtocolException} for a message that is malformed or out of place. */
     void handle(ClientMessage message) {
+        if (isForAnotherWorld(message)) {
+            if (message.hasEdit()) {
+                refuse(message.getEdit(), EditResult.Status.NOT_IN_VIEW, "the player has left that world");
+            }
+            return;
+        }
         switch (message.getKindCase()) {
             case MOVE ->
                 taken(world.move(
@@ -65,7 +93,35 @@ final class Session {
 
     void close() {
         stream.close();
-        world.leave(stream);
+        cancelDeadline();
+        gate.whereabouts().leave(stream, name);
+    }
+
+    private boolean isForAnotherWorld(ClientMessage message) {
+        return (message.hasMove() || message.hasTeleport() || message.hasEdit())
+                && !stream.isOnVisit(message.getVisit());
+    }
+
+    private void travel(Destination destination, Arrival arrival) {
+        World next = gate.world(destination.world());
+        if (next == null) {
+            stream.disconnect(Disconnect.Reason.UNKNOWN_WORLD, "the player was sent to a world that does not exist");
+        } else if (gate.whereabouts().isCurrent(stream, name)) {
+            world = next;
+            enter(arrival);
+        }
+    }
+
+    private void giveUpIfNotThere() {
+        if (stream.isBetweenWorlds()) {
+            stream.disconnect(Disconnect.Reason.OVERLOADED, "the player's record was not handed over in time");
+        }
+    }
+
+    private void cancelDeadline() {
+        if (arrivalDeadline != null) {
+            arrivalDeadline.cancel(false);
+        }
     }
 
     private void edit(Edit edit) {

@@ -3,7 +3,6 @@ package dev.loam.server.ops;
 import dev.loam.server.config.ConfigException;
 import dev.loam.server.config.ConfigSource;
 import dev.loam.server.config.Settings;
-import dev.loam.server.world.WorldAdmin;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -17,23 +16,28 @@ public final class ConfigRoutes {
     private static final Set<String> RELOADABLE = Set.of("loading", "visibility", "rules", "saving", "tickets");
 
     private final ConfigSource source;
-    private final WorldAdmin world;
+    private final Worlds worlds;
     private volatile Settings settings;
 
     public record Listing(List<Settings.Entry> settings) {}
 
     public record Reloaded(List<Settings.Entry> changed) {}
 
-    private ConfigRoutes(ConfigSource source, Settings settings, WorldAdmin world) {
+    private ConfigRoutes(ConfigSource source, Settings settings, Worlds worlds) {
         this.source = source;
         this.settings = settings;
-        this.world = world;
+        this.worlds = worlds;
     }
 
     public static void addTo(Router router, Worlds worlds, ConfigSource source, Settings atStart) {
-        ConfigRoutes config = new ConfigRoutes(source, atStart, worlds.main().admin());
+        ConfigRoutes config = new ConfigRoutes(source, atStart, worlds);
         router.get("/api/config", request -> new Listing(config.settings.entries()));
         router.post("/api/reload", request -> config.reload());
+    }
+
+    private static String section(String key) {
+        String general = key.replaceFirst("^worlds\\.[^.]+\\.", "");
+        return general.substring(0, general.indexOf('.'));
     }
 
     private synchronized Reloaded reload() {
@@ -43,15 +47,21 @@ public final class ConfigRoutes {
         } catch (ConfigException e) {
             throw ApiException.badRequest("nothing was reloaded: " + e.getMessage());
         }
+        if (!Set.copyOf(fresh.config().worldNames()).equals(worlds.byName().keySet())) {
+            throw ApiException.badRequest("nothing was reloaded: adding or removing a world needs a restart");
+        }
         List<String> changed = settings.differingKeys(fresh);
         List<String> fixed = changed.stream()
-                .filter(key -> !RELOADABLE.contains(key.substring(0, key.indexOf('.'))))
+                .filter(key -> !RELOADABLE.contains(section(key)))
                 .toList();
         if (!fixed.isEmpty()) {
             throw ApiException.badRequest(
                     "nothing was reloaded: a change to " + String.join(", ", fixed) + " needs a restart");
         }
-        Worlds.await(world.reconfigure(fresh.config().world()));
+        fresh.config().worlds().stream()
+                .map(config -> worlds.named(config.name()).admin().reconfigure(config))
+                .toList()
+                .forEach(Worlds::await);
         settings = fresh;
         LOG.info("Reloaded the configuration; changed: {}", changed);
         return new Reloaded(fresh.entries().stream()

@@ -1,22 +1,34 @@
 package dev.loam.server.ops;
 
 import dev.loam.server.world.WorldStatus;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Judges the server by the numbers that its world publishes, so that asking never touches the tick. Thread-safe. */
+/** Judges the server by the numbers that its worlds publish, so that asking never touches the tick. Thread-safe. */
 final class Health {
     static final int STALL_SECONDS = 10;
 
-    private @Nullable Supplier<WorldStatus> world;
+    private final List<Pulse> worlds = new ArrayList<>();
+    private boolean started;
     private boolean stopping;
-    private long ticks = -1;
-    private long tickedAtNanos;
-    private long stalledSeconds;
 
-    synchronized void started(Supplier<WorldStatus> world) {
-        this.world = world;
+    private static final class Pulse {
+        final Supplier<WorldStatus> status;
+        long ticks = -1;
+        long tickedAtNanos;
+        long stalledSeconds;
+
+        Pulse(Supplier<WorldStatus> status) {
+            this.status = status;
+        }
+    }
+
+    synchronized void started(List<Supplier<WorldStatus>> statuses) {
+        statuses.forEach(status -> worlds.add(new Pulse(status)));
+        started = true;
     }
 
     synchronized void stopping() {
@@ -25,34 +37,40 @@ final class Health {
 
     /** To be called about once a second. */
     synchronized void sample(long nowNanos) {
-        if (world == null) {
-            return;
+        for (Pulse world : worlds) {
+            long latest = world.status.get().ticks();
+            if (latest != world.ticks) {
+                world.ticks = latest;
+                world.tickedAtNanos = nowNanos;
+            }
+            world.stalledSeconds = TimeUnit.NANOSECONDS.toSeconds(nowNanos - world.tickedAtNanos);
         }
-        long latest = world.get().ticks();
-        if (latest != ticks) {
-            ticks = latest;
-            tickedAtNanos = nowNanos;
-        }
-        stalledSeconds = TimeUnit.NANOSECONDS.toSeconds(nowNanos - tickedAtNanos);
     }
 
     /** What a restart might cure. A full disk is not among that. */
     synchronized @Nullable String whyNotAlive() {
-        return stalledSeconds >= STALL_SECONDS ? "the world has not ticked for " + stalledSeconds + " s" : null;
+        long stalled =
+                worlds.stream().mapToLong(world -> world.stalledSeconds).max().orElse(0);
+        return stalled >= STALL_SECONDS ? "a world has not ticked for " + stalled + " s" : null;
     }
 
     synchronized @Nullable String whyNotRunning() {
         if (stopping) {
             return "the server is stopping";
         }
-        return world == null ? "the server is starting" : null;
+        return started ? null : "the server is starting";
     }
 
     synchronized @Nullable String whyNotReady() {
-        if (stopping || world == null) {
+        if (stopping || !started) {
             return whyNotRunning();
         }
-        String failure = world.get().storageFailure();
-        return failure == null ? whyNotAlive() : "storage cannot be written: " + failure;
+        for (Pulse world : worlds) {
+            String failure = world.status.get().storageFailure();
+            if (failure != null) {
+                return "storage cannot be written: " + failure;
+            }
+        }
+        return whyNotAlive();
     }
 }

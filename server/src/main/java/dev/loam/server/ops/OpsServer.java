@@ -18,6 +18,7 @@ import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -69,8 +70,8 @@ public final class OpsServer implements AutoCloseable {
     }
 
     /** From now on the server is ready, and the admin API answers. */
-    public void started(Supplier<WorldStatus> world) {
-        health.started(world);
+    public void started(List<Supplier<WorldStatus>> worlds) {
+        health.started(worlds);
     }
 
     public void stopping() {

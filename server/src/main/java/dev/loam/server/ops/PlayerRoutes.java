@@ -2,11 +2,14 @@ package dev.loam.server.ops;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.auth.Names;
 import dev.loam.server.storage.BanList;
 import dev.loam.server.storage.StorageException;
+import dev.loam.server.world.Destination;
+import dev.loam.server.world.World;
 import dev.loam.server.world.WorldAdmin;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lists, kicks and bans players. A ban holds for the whole server. */
+/** Lists the players of a world; and sends, kicks and bans them, whichever world they are in. */
 public final class PlayerRoutes {
     private static final Logger LOG = LoggerFactory.getLogger(PlayerRoutes.class);
     private static final int MAX_REASON_LENGTH = 256;
@@ -27,6 +30,14 @@ public final class PlayerRoutes {
 
     public record Sanction(String name, @Nullable String reason) {}
 
+    /** With no coordinates, to that world's spawn. */
+    public record Journey(
+            String name,
+            String to,
+            @Nullable Long x,
+            @Nullable Long y,
+            @Nullable Long z) {}
+
     record Name(String name) {}
 
     public record Outcome(String name, boolean disconnected) {}
@@ -37,8 +48,9 @@ public final class PlayerRoutes {
 
     public static void addTo(Router router, Worlds worlds, BanList bans) {
         router.get("/api/players", request -> list(worlds.admin(request)));
-        router.post("/api/kick", request -> kick(worlds.admin(request), request.as(Sanction.class)));
-        router.post("/api/bans", request -> ban(worlds.admin(request), bans, request.as(Sanction.class)));
+        router.post("/api/kick", request -> kick(worlds, request.as(Sanction.class)));
+        router.post("/api/send", request -> send(worlds, request.as(Journey.class)));
+        router.post("/api/bans", request -> ban(worlds, bans, request.as(Sanction.class)));
         router.delete("/api/bans", request -> unban(bans, request.as(Name.class)));
         router.get("/api/bans", request -> list(bans));
     }
@@ -68,24 +80,44 @@ public final class PlayerRoutes {
                 .toList());
     }
 
-    private static Outcome kick(WorldAdmin world, Sanction kick) {
+    private static Outcome kick(Worlds worlds, Sanction kick) {
         String reason = reason(kick, "kicked by an operator");
-        if (!Worlds.await(world.disconnect(kick.name(), Disconnect.Reason.KICKED, reason))) {
+        if (!worlds.inAny(world -> world.disconnect(kick.name(), Disconnect.Reason.KICKED, reason))) {
             throw ApiException.notFound("'" + kick.name() + "' is not online");
         }
         LOG.info("Kicked {}: {}", kick.name(), reason);
         return new Outcome(kick.name(), true);
     }
 
+    private static Journey send(Worlds worlds, Journey journey) {
+        World to = worlds.named(journey.to());
+        Position position = null;
+        if (journey.x() != null && journey.y() != null && journey.z() != null) {
+            position = Position.standingIn(new BlockPos(journey.x(), journey.y(), journey.z()));
+            if (!to.admin().canStandAt(position)) {
+                throw ApiException.badRequest(position.block() + " is outside world " + to.name());
+            }
+        } else if (journey.x() != null || journey.y() != null || journey.z() != null) {
+            throw ApiException.badRequest("give all of x, y and z, or none");
+        }
+        Destination destination = new Destination(to.name(), position);
+        if (!worlds.inAny(world -> world.send(journey.name(), destination))) {
+            throw ApiException.notFound("'" + journey.name() + "' is not online");
+        }
+        LOG.info("Sent {} to world {}", journey.name(), to.name());
+        return journey;
+    }
+
     /** The ban comes first, or the player could be back before it. */
-    private static Outcome ban(WorldAdmin world, BanList bans, Sanction ban) throws StorageException {
+    private static Outcome ban(Worlds worlds, BanList bans, Sanction ban) throws StorageException {
         if (!Names.isPossible(ban.name())) {
             throw ApiException.badRequest("no player can be called '" + ban.name() + "'");
         }
         String reason = reason(ban, "banned by an operator");
         bans.ban(ban.name(), reason);
         LOG.info("Banned {}: {}", ban.name(), reason);
-        return new Outcome(ban.name(), Worlds.await(world.disconnect(ban.name(), Disconnect.Reason.BANNED, reason)));
+        return new Outcome(
+                ban.name(), worlds.inAny(world -> world.disconnect(ban.name(), Disconnect.Reason.BANNED, reason)));
     }
 
     private static Name unban(BanList bans, Name player) throws StorageException {

@@ -6,10 +6,11 @@ import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.world.World;
 import dev.loam.server.world.WorldStatus;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Says where the server listens and how its world is doing. Both answer even if the tick has stalled. */
+/** Says where the server listens and how its worlds are doing. These answer even if the tick has stalled. */
 public final class StatusRoutes {
     public record Status(
             String world,
@@ -33,11 +34,18 @@ public final class StatusRoutes {
             int maxY,
             long border) {}
 
+    public record Listing(List<Status> worlds) {}
+
     private StatusRoutes() {}
 
     public static void addTo(Router router, Worlds worlds, ServerInfo info) {
         long startNanos = System.nanoTime();
         router.get("/api/server", request -> info);
+        router.get(
+                "/api/worlds",
+                request -> new Listing(worlds.byName().values().stream()
+                        .map(world -> status(world, System.nanoTime() - startNanos))
+                        .toList()));
         router.get("/api/status", request -> status(worlds.of(request), System.nanoTime() - startNanos));
     }
 

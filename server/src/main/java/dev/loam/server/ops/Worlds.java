@@ -4,21 +4,43 @@ import dev.loam.server.world.RefusedException;
 import dev.loam.server.world.World;
 import dev.loam.server.world.WorldAdmin;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /** How a handler finds the world that a request names, and waits for its answer. */
-public record Worlds(World main) {
+public record Worlds(Map<String, World> byName) {
     private static final int TIMEOUT_SECONDS = 45;
     private static final String OUTCOME_UNKNOWN = "; a change that was asked for may or may not have been made";
 
     public World of(Request request) {
-        if (!request.world().equals(main.name())) {
-            throw ApiException.notFound("there is no world '" + request.world() + "': the only one is " + main.name());
+        return named(request.world());
+    }
+
+    public World named(String name) {
+        World world = byName.get(name);
+        if (world == null) {
+            throw ApiException.notFound(
+                    "there is no world '" + name + "': this server has " + String.join(", ", byName.keySet()));
         }
-        return main;
+        return world;
+    }
+
+    /** Asks all worlds at once about a player, and returns as soon as one has them, so a slow world delays nothing. */
+    boolean inAny(Function<WorldAdmin, CompletableFuture<Boolean>> question) {
+        CompletableFuture<Boolean> found = new CompletableFuture<>();
+        CompletableFuture<?>[] answers = byName.values().stream()
+                .map(world -> question.apply(world.admin()).thenAccept(yes -> {
+                    if (yes) {
+                        found.complete(true);
+                    }
+                }))
+                .toArray(CompletableFuture[]::new);
+        return await(
+                found.applyToEither(CompletableFuture.allOf(answers).thenApply(all -> found.isDone()), yes -> yes));
     }
 
     public WorldAdmin admin(Request request) {

@@ -86,7 +86,7 @@ final class ChunkStream {
             owed[cell] |= 1L << slot;
             owedCount++;
             firstRank = 0;
-            loop.metrics().chunksResent.increment();
+            pacer.metrics().chunksResent.increment();
         }
         return true;
     }
@@ -127,7 +127,7 @@ final class ChunkStream {
             ready[cell] &= ~done;
             readyCount -= Long.bitCount(done);
         }
-        loop.metrics().chunksSent.increment(owedBefore - owedCount);
+        pacer.metrics().chunksSent.increment(owedBefore - owedCount);
     }
 
     /** Returns the slots sent: none if the world has let go of the chunk already, and several if it is uniform. */
@@ -167,7 +167,7 @@ final class ChunkStream {
                         .setLoadRadius(view.radii().load())));
         if (timingView) {
             timingView = false;
-            loop.metrics().viewCompleted(loop.nowNanos() - viewStartNanos);
+            pacer.metrics().viewCompleted(loop.nowNanos() - viewStartNanos);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.loam.server.stream;
 
 import dev.loam.protocol.Frames;
+import dev.loam.protocol.Protocol;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.Mark;
 import dev.loam.protocol.v1.ServerMessage;
@@ -28,11 +29,22 @@ final class Pacer {
     private final Link link;
     private final StreamLoop loop;
     private final SendWindow window = new SendWindow();
+    private StreamMetrics.OfWorld metrics;
     private int unflushedBytes;
 
     Pacer(Link link, StreamLoop loop) {
         this.link = link;
         this.loop = loop;
+        metrics = loop.metrics().of(Protocol.DEFAULT_WORLD);
+    }
+
+    /** From now on, what is sent counts for this world. */
+    void countFor(String world) {
+        metrics = loop.metrics().of(world);
+    }
+
+    StreamMetrics.OfWorld metrics() {
+        return metrics;
     }
 
     boolean hasRoomForTerrain() {
@@ -83,7 +95,7 @@ final class Pacer {
         }
         if (unflushedBytes > 0) {
             loop.countInFlight(unflushedBytes);
-            loop.metrics().bytesSent.increment(unflushedBytes);
+            metrics.bytesSent.increment(unflushedBytes);
             unflushedBytes = 0;
             link.flush();
         }

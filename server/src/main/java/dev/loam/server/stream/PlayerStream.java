@@ -3,20 +3,26 @@ package dev.loam.server.stream;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.world.Arrival;
 import dev.loam.server.world.Audience;
 import dev.loam.server.world.Client;
+import dev.loam.server.world.Destination;
 import dev.loam.server.world.Holding;
 import dev.loam.server.world.Neighbourhood;
 import dev.loam.server.world.Page;
+import java.util.function.BiConsumer;
 
 /** All that goes to one client. Calls only queue; the loop's next {@link StreamLoop#settle} pumps and flushes. */
 public final class PlayerStream implements Client {
     private final StreamLoop loop;
     private final Link link;
     private final Pacer pacer;
-    private final ChunkStream chunks;
-    private final CrowdStream crowd;
-    private boolean welcomed;
+    private final CrowdStream.Scratch scratch;
+    private ChunkStream chunks;
+    private CrowdStream crowd;
+    private BiConsumer<Destination, Arrival> onSentAway = (destination, arrival) -> {};
+    private int visit;
+    private int welcomedVisit = -1;
     private boolean unsettled;
     private boolean closed;
 
@@ -24,6 +30,7 @@ public final class PlayerStream implements Client {
         this.loop = loop;
         this.link = link;
         pacer = new Pacer(link, loop);
+        this.scratch = scratch;
         chunks = new ChunkStream(pacer, loop);
         crowd = new CrowdStream(pacer, scratch);
     }
@@ -35,13 +42,18 @@ public final class PlayerStream implements Client {
 
     @Override
     public void send(ServerMessage message) {
-        if (touch()) {
+        if (!touch()) {
+            return;
+        }
+        if (message.hasWelcome()) {
+            welcomedVisit = visit;
+            pacer.countFor(message.getWelcome().getWorld().getName());
+            pacer.send(ServerMessage.newBuilder()
+                    .setWelcome(message.getWelcome().toBuilder().setVisit(visit)));
+            // With nothing queued before it, this mark measures the link's bare round trip.
+            pacer.askForCredit();
+        } else {
             pacer.send(Frames.of(message));
-            if (message.hasWelcome()) {
-                welcomed = true;
-                // With nothing queued before it, this mark measures the link's bare round trip.
-                pacer.askForCredit();
-            }
         }
     }
 
@@ -65,8 +77,34 @@ public final class PlayerStream implements Client {
         link.disconnect(reason, detail);
     }
 
+    /** The client drops its chunks and players at the next Welcome, so nothing is unloaded. */
+    @Override
+    public void sentAway(Destination destination, Arrival arrival) {
+        if (!closed) {
+            loop.watchers().move(this, chunks.holding(), Holding.nothing());
+            chunks = new ChunkStream(pacer, loop);
+            crowd = new CrowdStream(pacer, scratch);
+            visit++;
+            onSentAway.accept(destination, arrival);
+        }
+    }
+
+    public void onSentAway(BiConsumer<Destination, Arrival> handler) {
+        onSentAway = handler;
+    }
+
+    /** Whether there has been a Welcome at all. */
     public boolean isWelcomed() {
-        return welcomed;
+        return welcomedVisit >= 0;
+    }
+
+    /** Whether the player is in a world now, on this visit. */
+    public boolean isOnVisit(int number) {
+        return number == visit && welcomedVisit == visit;
+    }
+
+    public boolean isBetweenWorlds() {
+        return welcomedVisit != visit;
     }
 
     public void credit(long markId) {
@@ -114,7 +152,7 @@ public final class PlayerStream implements Client {
     }
 
     void checkAlive(long timeoutNanos) {
-        if (welcomed && !closed) {
+        if (isWelcomed() && !closed) {
             pacer.checkAlive(timeoutNanos);
         }
     }

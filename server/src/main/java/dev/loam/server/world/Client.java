@@ -14,5 +14,8 @@ public interface Client {
     /** The players round about, among whom this one is {@code self}. */
     void crowdMoved(Neighbourhood neighbourhood, int self);
 
+    /** The player has been taken out of this world, to go to another. No more will come of its chunks or players. */
+    void sentAway(Destination destination, Arrival arrival);
+
     void disconnect(Disconnect.Reason reason, String detail);
 }

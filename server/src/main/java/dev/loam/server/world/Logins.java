@@ -2,11 +2,9 @@ package dev.loam.server.world;
 
 import static dev.loam.protocol.v1.Disconnect.Reason.OVERLOADED;
 import static dev.loam.protocol.v1.Disconnect.Reason.REPLACED;
-import static dev.loam.protocol.v1.Disconnect.Reason.SERVER_FULL;
 import static dev.loam.protocol.v1.Disconnect.Reason.SERVER_STOPPING;
 
 import dev.loam.protocol.Position;
-import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.storage.Read;
 import dev.loam.server.storage.format.StoredPlayer;
@@ -42,12 +40,9 @@ final class Logins {
     }
 
     void arrive(Client client, Arrival arrival) {
-        int maxPlayers = context.surroundings().maxPlayers();
         boolean replaces = drop(arrival.name(), REPLACED, "the same name logged in again");
         if (closed) {
             context.outbox().disconnect(client, SERVER_STOPPING, "the server is stopping");
-        } else if (names.size() >= maxPlayers) {
-            context.outbox().disconnect(client, SERVER_FULL, "the server has its " + maxPlayers + " players");
         } else if (!replaces && overloaded.getAsBoolean()) {
             context.outbox().disconnect(client, OVERLOADED, "the server is short of memory");
         } else {
@@ -57,7 +52,7 @@ final class Logins {
         }
     }
 
-    void leave(Client client) {
+    private void leave(Client client) {
         String name = names.remove(client);
         if (name != null) {
             clientsByName.remove(name);
@@ -75,6 +70,32 @@ final class Logins {
         return client != null;
     }
 
+    /** Sends a player to another world, or to another place in this one. Returns whether they were here. */
+    boolean send(String name, Destination destination) {
+        Client client = clientsByName.get(name);
+        Player player = client == null ? null : players.of(client);
+        if (player == null) {
+            return false;
+        }
+        Arrival arrival = new Arrival(name, player.arrival.scopes(), player.wantedViewDistance, destination.position());
+        if (destination.world().equals(context.config().name())) {
+            players.place(player, start(arrival, Position.standingIn(rules.spawn())));
+        } else {
+            leave(player.client);
+            context.outbox().tell(player.client, () -> player.client.sentAway(destination, arrival));
+        }
+        return true;
+    }
+
+    /** Lets go of whoever has this name, and runs a task once their record is on disk. */
+    void release(String name, Runnable then) {
+        Client client = clientsByName.get(name);
+        if (client != null) {
+            leave(client);
+        }
+        records.whenSaved(name, then);
+    }
+
     /** Takes everybody out of the world. They stay connected, to hear how their last edits ended. */
     void close() {
         closed = true;
@@ -86,8 +107,7 @@ final class Logins {
             return;
         }
         if (record instanceof Read.Found<StoredPlayer> found) {
-            Player player = players.add(
-                    client, arrival, start(arrival, Position.from(found.value().getPose())));
+            Player player = players.add(client, arrival, start(arrival, lastPosition(found.value())));
             records.joined(player, found.value().getVersion());
         } else if (record instanceof Read.Failed<StoredPlayer>) {
             context.metrics().storageErrors.increment();
@@ -103,9 +123,14 @@ final class Logins {
         }
     }
 
+    private Position lastPosition(StoredPlayer record) {
+        boolean wasHere = record.getWorld().equals(context.config().name());
+        return wasHere ? Position.from(record.getPose()) : Position.standingIn(rules.spawn());
+    }
+
     private Position start(Arrival arrival, Position usual) {
         Position asked = arrival.start();
-        if (asked != null && arrival.scopes().contains(Scope.TELEPORT) && rules.canStandAt(asked)) {
+        if (asked != null && rules.canStandAt(asked)) {
             return asked;
         }
         return rules.canStandAt(usual) ? usual : Position.standingIn(rules.spawn());

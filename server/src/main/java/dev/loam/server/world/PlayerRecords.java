@@ -43,6 +43,14 @@ final class PlayerRecords {
         }
     }
 
+    void whenSaved(String name, Runnable task) {
+        if (uncommitted.containsKey(name)) {
+            commits.whenDurable(task);
+        } else {
+            task.run();
+        }
+    }
+
     void joined(Player player, long version) {
         versions.put(player, version);
         moved(player);

@@ -4,6 +4,7 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Correction;
+import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.Welcome;
 import java.util.BitSet;
@@ -79,6 +80,13 @@ final class Players {
         placeOrCorrect(player, to, refusal);
     }
 
+    /** Moves a player who did not ask for it, and tells them. */
+    void place(Player player, Position to) {
+        player.viewMovedAt = to;
+        moveTo(player, to);
+        correct(player, "the server moved the player");
+    }
+
     void setViewDistance(Player player, int distance) {
         player.wantedViewDistance = distance;
         views.resize(player);
@@ -93,7 +101,12 @@ final class Players {
         }
     }
 
-    void edit(Player player, long editId, BlockEdit edit) {
+    void edit(Client client, long editId, BlockEdit edit) {
+        Player player = players.get(client);
+        if (player == null) {
+            answer(client, editId, new EditOutcome(EditResult.Status.NOT_IN_VIEW, "the player has left that world"));
+            return;
+        }
         EditOutcome refusal = rules.checkEdit(player, edit);
         if (refusal != null) {
             answer(player.client, editId, refusal);
@@ -110,17 +123,25 @@ final class Players {
 
     private void placeOrCorrect(Player player, Position to, @Nullable String refusal) {
         if (refusal == null) {
-            player.position = to;
-            views.follow(player);
-            crowd.moved(player);
-            records.moved(player);
-            return;
+            moveTo(player, to);
+        } else {
+            context.metrics().corrections.increment();
+            correct(player, refusal);
         }
+    }
+
+    private void moveTo(Player player, Position to) {
+        player.position = to;
+        views.follow(player);
+        crowd.moved(player);
+        records.moved(player);
+    }
+
+    private void correct(Player player, String why) {
         Correction.Builder correction = Correction.newBuilder()
                 .setNumber(++player.corrections)
                 .setPose(player.position.toWire())
-                .setDetail(refusal);
-        context.metrics().corrections.increment();
+                .setDetail(why);
         context.outbox().send(player.client, ServerMessage.newBuilder().setCorrection(correction));
     }
 

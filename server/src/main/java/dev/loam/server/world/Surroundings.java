@@ -22,5 +22,4 @@ public record Surroundings(
         List<? extends Audience> audiences,
         MeterRegistry meters,
         long memoryBytes,
-        int maxPlayers,
         int messagesPerSecond) {}

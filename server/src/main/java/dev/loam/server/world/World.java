@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.server.config.WorldConfig;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -68,40 +69,42 @@ public final class World {
         context.post(() -> engine.logins.arrive(client, arrival));
     }
 
-    public void leave(Client client) {
-        context.inbox().post(() -> engine.logins.leave(client));
+    /** Takes out the player of this name, if any. Completes, on the world's thread, once their record is on disk. */
+    public CompletableFuture<Void> release(String name) {
+        CompletableFuture<Void> saved = new CompletableFuture<>();
+        context.inbox().post(() -> engine.logins.release(name, () -> saved.complete(null)));
+        return saved;
     }
 
     /** A move waits for the tick: waking the world for each would cost more than all that it does with them. */
     public boolean move(Client client, Position to, int correctionsSeen) {
-        return offer(client, 1, player -> engine.players.move(player, to, correctionsSeen));
+        return context.inbox().offer(ifPresent(client, player -> engine.players.move(player, to, correctionsSeen)), 1);
     }
 
     public boolean teleport(Client client, Position to) {
-        return offerNow(client, 1, player -> engine.players.teleport(player, to));
+        return offerNow(1, ifPresent(client, player -> engine.players.teleport(player, to)));
     }
 
     public boolean setViewDistance(Client client, int distance) {
-        return offerNow(client, 1, player -> engine.players.setViewDistance(player, distance));
+        return offerNow(1, ifPresent(client, player -> engine.players.setViewDistance(player, distance)));
     }
 
     public boolean edit(Client client, long editId, BlockEdit edit) {
-        return offerNow(client, edit.size(), player -> engine.players.edit(player, editId, edit));
+        return offerNow(edit.size(), () -> engine.players.edit(client, editId, edit));
     }
 
-    private boolean offerNow(Client client, int weight, Consumer<Player> action) {
-        boolean taken = offer(client, weight, action);
+    private boolean offerNow(int weight, Runnable task) {
+        boolean taken = context.inbox().offer(task, weight);
         context.surroundings().wake().run();
         return taken;
     }
 
-    private boolean offer(Client client, int weight, Consumer<Player> action) {
-        Runnable task = () -> {
+    private Runnable ifPresent(Client client, Consumer<Player> action) {
+        return () -> {
             Player player = engine.players.of(client);
             if (player != null) {
                 action.accept(player);
             }
         };
-        return context.inbox().offer(task, weight);
     }
 }

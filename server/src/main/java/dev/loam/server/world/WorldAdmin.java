@@ -36,6 +36,10 @@ public final class WorldAdmin {
         return engine.rules.info();
     }
 
+    public boolean canStandAt(Position position) {
+        return engine.rules.canStandAt(position);
+    }
+
     public CompletableFuture<List<Presence>> players() {
         return query(() -> engine.players.all().stream().map(this::presence).toList());
     }
@@ -43,6 +47,11 @@ public final class WorldAdmin {
     /** Answers whether the player was there. */
     public CompletableFuture<Boolean> disconnect(String name, Disconnect.Reason reason, String detail) {
         return query(() -> engine.logins.drop(name, reason, detail));
+    }
+
+    /** Sends a player elsewhere, and answers whether they were here. A place outside the world means its spawn. */
+    public CompletableFuture<Boolean> send(String name, Destination destination) {
+        return change(answer -> answer.complete(engine.logins.send(name, destination)));
     }
 
     public CompletableFuture<Holders> why(ChunkPos chunk) {

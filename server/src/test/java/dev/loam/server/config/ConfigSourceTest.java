@@ -80,7 +80,7 @@ class ConfigSourceTest {
     @CsvSource(delimiter = '|', textBlock = """
             loading.distanse=1 | unknown key loading.distanse (--set); the nearest valid key is loading.distance
             seed=1 | the nearest valid key is world.seed
-            worlds.nether.spawn.radius=1 | the only world is main
+            worlds.Nether.spawn.radius=1 | cannot name a world
             worlds.main.players.max=1 | unknown key worlds.main.players.max
             players.max | has no value
             players.max=many | players.max = many (--set) must be a whole number from 1 to 65536

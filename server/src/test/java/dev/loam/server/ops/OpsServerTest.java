@@ -48,7 +48,7 @@ class OpsServerTest {
         assertThat(http.get("/readyz")).startsWith("503").contains("starting");
         assertThat(http.get("/api/status")).startsWith("503").contains("starting");
 
-        ops.started(() -> status(1, failure.get()));
+        ops.started(List.of(() -> status(1, failure.get())));
         assertThat(http.get("/readyz")).startsWith("200");
         failure.set("No space left on device");
         assertThat(http.get("/readyz")).startsWith("503").contains("No space left");
@@ -62,7 +62,7 @@ class OpsServerTest {
     void healthFailsOnceTheTickHasStalledAndRecoversWithIt() {
         AtomicLong ticks = new AtomicLong();
         Health health = new Health();
-        health.started(() -> status(ticks.get(), null));
+        health.started(List.of(() -> status(ticks.get(), null)));
         health.sample(0);
         health.sample(SECONDS.toNanos(9));
         assertThat(health.whyNotAlive()).isNull();
@@ -171,7 +171,7 @@ class OpsServerTest {
     private Http running() throws IOException {
         Http http = open(Duration.ofMinutes(1));
         ops.routes().get("/api/echo", Request::path);
-        ops.started(() -> status(1, null));
+        ops.started(List.of(() -> status(1, null)));
         return http;
     }
 

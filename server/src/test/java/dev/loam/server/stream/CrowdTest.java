@@ -243,7 +243,8 @@ class CrowdTest {
 
     private void remove(String name) {
         positions.remove(name);
-        env.world().leave(clients.remove(name));
+        clients.remove(name);
+        var unused = env.world().release(name);
         if (watchers.containsKey(name)) {
             watchers.remove(name).leave();
         }

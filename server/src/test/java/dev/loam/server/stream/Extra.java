@@ -2,8 +2,10 @@ package dev.loam.server.stream;
 
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.world.Arrival;
 import dev.loam.server.world.Audience;
 import dev.loam.server.world.Client;
+import dev.loam.server.world.Destination;
 import dev.loam.server.world.Holding;
 import dev.loam.server.world.Neighbourhood;
 import dev.loam.server.world.Page;
@@ -35,6 +37,9 @@ final class Extra implements Client {
 
     @Override
     public void crowdMoved(Neighbourhood neighbourhood, int self) {}
+
+    @Override
+    public void sentAway(Destination destination, Arrival arrival) {}
 
     @Override
     public void disconnect(Disconnect.Reason reason, String detail) {}

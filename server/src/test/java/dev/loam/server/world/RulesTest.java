@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RulesTest {
     private static final BlockPos HOME = new BlockPos(0, 0, 0);
 
-    private final Env env = new Env("world.border=5000", "loading.distance=32", "players.max=2");
+    private final Env env = new Env("world.border=5000", "loading.distance=32");
 
     @Test
     void aWalkerAtTheLimitIsNeverCorrectedThoughTheirMovesComeInBursts() {
@@ -78,8 +78,8 @@ class RulesTest {
     }
 
     @Test
-    void teleportingChoosingAStartAndEditingNeedTheirScopes() {
-        MockClient ann = env.join(new Arrival("ann", Set.of(Scope.FLY), 0, Position.standingIn(HOME.plus(9, 0, 0))));
+    void teleportingAndEditingNeedTheirScopes() {
+        MockClient ann = env.join(new Arrival("ann", Set.of(Scope.FLY), 0, null));
         ann.teleport(HOME.plus(1, 0, 0));
         assertThat(env.await(ann.edit(set(HOME, 1)))).isEqualTo(NOT_PERMITTED);
         assertThat(ann.corrections()).isEqualTo(1);
@@ -137,10 +137,9 @@ class RulesTest {
     }
 
     @Test
-    void aSecondLoginReplacesTheFirstEvenOnAFullServer() {
+    void aSecondLoginReplacesTheFirst() {
         MockClient first = env.join("ann", HOME.plus(300, 0, 0));
         env.join("bob");
-        assertThat(env.join("cat").dropped()).isEqualTo(Disconnect.Reason.SERVER_FULL);
         MockClient second = env.join("ann");
         env.tick();
         assertThat(first.dropped()).isEqualTo(Disconnect.Reason.REPLACED);

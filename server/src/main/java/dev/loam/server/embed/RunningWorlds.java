@@ -1,0 +1,79 @@
+package dev.loam.server.embed;
+
+import dev.loam.server.config.ServerConfig;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.storage.WorldStore;
+import dev.loam.server.world.Audience;
+import dev.loam.server.world.World;
+import dev.loam.server.world.WorldStatus;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A server's worlds. Each has its own threads and an equal share of memory, so that none can stall another. */
+final class RunningWorlds implements AutoCloseable {
+    private final List<RunningWorld> running = new ArrayList<>();
+    private final Map<String, World> byName = new LinkedHashMap<>();
+
+    void start(
+            ServerConfig config,
+            WorldStore store,
+            List<? extends Audience> audiences,
+            MeterRegistry meters,
+            long memoryBytes)
+            throws StartException {
+        for (WorldConfig world : config.worlds()) {
+            OpenWorld open = OpenWorld.open(store, world.name(), world.terrain(), InstantSource.system());
+            RunningWorld started = new RunningWorld(
+                    config,
+                    world,
+                    open,
+                    audiences,
+                    meters,
+                    memoryBytes / config.worlds().size());
+            running.add(started);
+            byName.put(world.name(), started.world());
+        }
+    }
+
+    Map<String, World> byName() {
+        return Collections.unmodifiableMap(byName);
+    }
+
+    List<Supplier<WorldStatus>> statuses() {
+        return byName.values().stream()
+                .<Supplier<WorldStatus>>map(world -> world::status)
+                .toList();
+    }
+
+    /** The handler runs on a thread of its own, so it may close the server. */
+    void onFailure(Consumer<Throwable> handler) {
+        for (RunningWorld world : running) {
+            var unused = world.ended().exceptionallyAsync(failure -> {
+                handler.accept(failure);
+                return false;
+            });
+        }
+    }
+
+    /** For after {@link #close}. */
+    boolean savedEverything() {
+        return running.stream()
+                .allMatch(world -> world.ended().exceptionally(failure -> false).join());
+    }
+
+    /** They save side by side, within one time limit. */
+    @Override
+    public void close() {
+        for (RunningWorld world : running) {
+            var unused = world.beginStopping();
+        }
+        running.forEach(RunningWorld::close);
+    }
+}
