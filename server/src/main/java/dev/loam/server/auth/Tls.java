@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Says which listeners use TLS. The certificate is read, or made, when the first of them asks. Thread-safe. */
@@ -18,6 +19,7 @@ public final class Tls {
     private final Path dataDir;
     private @Nullable SslContext context;
     private @Nullable String fingerprint;
+    private @Nullable Instant expiry;
 
     private Tls(ServerConfig.Tls config, Path dataDir) {
         this.config = config;
@@ -46,6 +48,11 @@ public final class Tls {
         return fingerprint;
     }
 
+    /** When the certificate expires, or null while {@link #fingerprint} is. */
+    public synchronized @Nullable Instant expiry() {
+        return expiry;
+    }
+
     private void load() {
         try {
             KeyedCertificate own = config.certificate() != null && config.privateKey() != null
@@ -56,6 +63,7 @@ public final class Tls {
                     .keyStoreType("JKS") // It lives only in memory, where PKCS #12's key stretching just costs time.
                     .build();
             fingerprint = PinnedTrust.fingerprintOf(own.chain().get(0));
+            expiry = own.chain().get(0).getNotAfter().toInstant();
         } catch (IOException | GeneralSecurityException e) {
             throw new ConfigException("cannot set up TLS: " + e);
         }

@@ -61,10 +61,12 @@ public final class LoamServer implements AutoCloseable {
 
         DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
         Secrets secrets = Secrets.open(folder.path());
-        Ports ports = new Ports(Tls.open(config.tls(), folder.path()));
+        Tls certificates = Tls.open(config.tls(), folder.path());
+        Ports ports = new Ports(certificates);
         metrics = parts.add(new Metrics());
         MeterRegistry meters = metrics.registry();
         folder.bindMetrics(meters);
+        LimitMetrics.bind(meters, config, memory, folder.path(), certificates);
         OpsServer ops = parts.add(new OpsServer(metrics, secrets));
         Ports.Port opsPort = ports.openOps(ops, config.ops());
 

@@ -64,7 +64,7 @@ class AdminApiTest {
 
         assertThat(new Http(admin.port(), "").get("/metrics"))
                 .contains("loam_players{world=\"main\"}", "loam_tick_seconds_bucket", "loam_tickets")
-                .contains("jvm_gc_max_data_size_bytes", "process_cpu_time", "process_files_open")
+                .contains("jvm_gc_max_data_size_bytes", "process_cpu_seconds_total", "process_files_open")
                 .doesNotContain("zebedee", admin.token());
     }
 
