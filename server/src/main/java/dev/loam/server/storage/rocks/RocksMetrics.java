@@ -23,7 +23,7 @@ public final class RocksMetrics {
         gauge(
                 "memory.bytes",
                 "Block cache, memtables included",
-                database -> database.tuning().cache.getUsage());
+                database -> database.tuning().cacheBytesInUse());
         gauge("memtable.bytes", "Memory that holds recent writes", sum("size-all-mem-tables"));
         gauge("disk.bytes", "Size of the table files", sum("total-sst-files-size"));
         gauge("compaction.pending.bytes", "What compaction has to rewrite", sum("estimate-pending-compaction-bytes"));

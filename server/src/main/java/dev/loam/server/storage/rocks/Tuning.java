@@ -30,14 +30,17 @@ import org.rocksdb.WriteOptions;
 final class Tuning implements AutoCloseable {
     private static final long MIB = 1 << 20;
     private static final long MAX_MEMTABLE_BYTES = 32 * MIB;
+
+    /** The world caches chunks itself. This only has to keep a block from one batch of its chunks to the next. */
+    private static final long MAX_CHUNK_CACHE_BYTES = 4 * MIB;
+
     private static final int BLOCK_BYTES = 16 << 10;
     private static final int BLOOM_BITS_PER_KEY = 10;
 
     private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
 
-    private final ColumnFamilyOptions family;
-
-    final Cache cache;
+    private final Cache chunkCache;
+    private final Cache cache;
     final DBOptions database;
     final WriteOptions synced = own(new WriteOptions().setSync(true));
     final ReadOptions cached = own(new ReadOptions());
@@ -46,10 +49,12 @@ final class Tuning implements AutoCloseable {
     /** One for each table, at its ordinal, and then the one that RocksDB insists on. */
     final List<ColumnFamilyDescriptor> families = new ArrayList<>();
 
-    /** Memtables, indexes and filters are all charged to the block cache, so that its size bounds the lot. */
+    /** Memtables, indexes and filters are all charged to the block caches, so that their sizes bound the lot. */
     Tuning(long memoryBytes) {
         long memtableBytes = Math.min(memoryBytes / 8, MAX_MEMTABLE_BYTES);
-        cache = own(new LRUCache(memoryBytes, 2, false, 0.25));
+        long chunkCacheBytes = Math.min(memoryBytes / 8, MAX_CHUNK_CACHE_BYTES);
+        chunkCache = own(new LRUCache(chunkCacheBytes, 1, false, 0.5));
+        cache = own(new LRUCache(memoryBytes - chunkCacheBytes, 2, false, 0.25));
 
         Properties withoutSetters = new Properties();
         withoutSetters.setProperty("track_and_verify_wals_in_manifest", "true");
@@ -70,31 +75,40 @@ final class Tuning implements AutoCloseable {
                 .setMaxFileOpeningThreads(2)
                 .setEnableWriteThreadAdaptiveYield(false);
 
-        family = own(new ColumnFamilyOptions())
+        ColumnFamilyOptions chunks = family(memtableBytes, chunkCache);
+        ColumnFamilyOptions others = family(memtableBytes, cache);
+        for (Table table : Table.values()) {
+            families.add(new ColumnFamilyDescriptor(
+                    table.name().toLowerCase(Locale.ROOT).getBytes(UTF_8), table == Table.CHUNK ? chunks : others));
+        }
+        families.add(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, others));
+    }
+
+    /** Takes effect at the next opening. Returns whether compaction was on. */
+    boolean stopCompacting() {
+        boolean wasOn = !families.get(0).getOptions().disableAutoCompactions();
+        families.forEach(family -> family.getOptions().setDisableAutoCompactions(true));
+        return wasOn;
+    }
+
+    long cacheBytesInUse() {
+        return cache.getUsage() + chunkCache.getUsage();
+    }
+
+    private ColumnFamilyOptions family(long memtableBytes, Cache blocks) {
+        return own(new ColumnFamilyOptions())
                 .setWriteBufferSize(memtableBytes)
                 .setMaxWriteBufferNumber(3)
                 .setArenaBlockSize(256 << 10)
                 // Nearly all bytes are voxels, which arrive compressed.
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTableFormatConfig(new BlockBasedTableConfig()
-                        .setBlockCache(cache)
+                        .setBlockCache(blocks)
                         .setBlockSize(BLOCK_BYTES)
                         .setFilterPolicy(own(new BloomFilter(BLOOM_BITS_PER_KEY)))
                         .setIndexType(IndexType.kTwoLevelIndexSearch)
                         .setPartitionFilters(true)
                         .setCacheIndexAndFilterBlocks(true));
-        for (Table table : Table.values()) {
-            families.add(new ColumnFamilyDescriptor(
-                    table.name().toLowerCase(Locale.ROOT).getBytes(UTF_8), family));
-        }
-        families.add(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family));
-    }
-
-    /** Takes effect at the next opening. Returns whether compaction was on. */
-    boolean stopCompacting() {
-        boolean wasOn = !family.disableAutoCompactions();
-        family.setDisableAutoCompactions(true);
-        return wasOn;
     }
 
     private <T extends AbstractNativeReference> T own(T object) {
