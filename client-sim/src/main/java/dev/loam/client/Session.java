@@ -72,12 +72,12 @@ final class Session {
     }
 
     void teleport(Position to) {
+        Teleport.Builder teleport = Teleport.newBuilder().setPose(to.toWire());
         synchronized (this) {
             position = to;
+            teleport.setCorrection(correction);
         }
-        link.send(message()
-                .setTeleport(Teleport.newBuilder().setPose(to.toWire()))
-                .build());
+        link.send(message().setTeleport(teleport).build());
     }
 
     void askDistance(int blocks) {

@@ -73,7 +73,10 @@ final class Session {
                         Position.from(message.getMove().getPose()),
                         message.getMove().getCorrection()));
             case TELEPORT ->
-                taken(world.teleport(stream, Position.from(message.getTeleport().getPose())));
+                taken(world.teleport(
+                        stream,
+                        Position.from(message.getTeleport().getPose()),
+                        message.getTeleport().getCorrection()));
             case SET_VIEW_DISTANCE ->
                 taken(world.setViewDistance(stream, message.getSetViewDistance().getDistance()));
             case EDIT -> edit(message.getEdit());

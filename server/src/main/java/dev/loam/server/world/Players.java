@@ -72,7 +72,10 @@ final class Players {
         }
     }
 
-    void teleport(Player player, Position to) {
+    void teleport(Player player, Position to, int correctionsSeen) {
+        if (correctionsSeen != player.corrections) {
+            return;
+        }
         String refusal = rules.checkTeleport(player, to);
         if (refusal == null) {
             player.viewMovedAt = to;

@@ -81,8 +81,8 @@ public final class World {
         return context.inbox().offer(ifPresent(client, player -> engine.players.move(player, to, correctionsSeen)), 1);
     }
 
-    public boolean teleport(Client client, Position to) {
-        return offerNow(1, ifPresent(client, player -> engine.players.teleport(player, to)));
+    public boolean teleport(Client client, Position to, int correctionsSeen) {
+        return offerNow(1, ifPresent(client, player -> engine.players.teleport(player, to, correctionsSeen)));
     }
 
     public boolean setViewDistance(Client client, int distance) {

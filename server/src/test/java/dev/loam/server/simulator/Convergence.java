@@ -29,11 +29,8 @@ final class Convergence implements Part {
             Map<String, Position> others = new HashMap<>(everybody);
             Position self = others.remove(name);
             client.crowd.requireTrueTo(self, others, client.welcome().getLimits());
-            // A correction that crosses a teleport misleads a client until its next move.
-            if (client.corrections() == 0) {
-                assertThat(client.position()).as("where %s is", name).isEqualTo(self);
-                checkView(client);
-            }
+            assertThat(client.position()).as("where %s is", name).isEqualTo(self);
+            checkView(client);
         });
     }
 

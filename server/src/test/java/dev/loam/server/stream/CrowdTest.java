@@ -252,7 +252,7 @@ class CrowdTest {
 
     private void place(String name, Position to) {
         positions.put(name, to);
-        assertThat(env.world().teleport(clients.get(name), to)).isTrue();
+        assertThat(env.world().teleport(clients.get(name), to, 0)).isTrue();
     }
 
     private void stepEverybody() {

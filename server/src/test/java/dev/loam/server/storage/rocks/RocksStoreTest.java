@@ -189,7 +189,7 @@ class RocksStoreTest {
             for (int from = 0; from < 24_000; from += 200) {
                 store.write(puts(from, from + 200));
                 read(store, IntStream.range(from / 2, from / 2 + 200));
-                long used = store.call(database -> database.tuning().cache.getUsage());
+                long used = store.call(database -> database.tuning().cacheBytesInUse());
                 assertThat(used).isBetween(1L, MEMORY_BYTES);
             }
         }
