@@ -31,6 +31,7 @@ public final class Main {
             TokenCommand.class,
             StatusCommand.class,
             WorldsCommand.class,
+            MapCommand.class,
             PlayerCommands.Players.class,
             PlayerCommands.Send.class,
             PlayerCommands.Kick.class,

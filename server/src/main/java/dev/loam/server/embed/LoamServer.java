@@ -24,6 +24,8 @@ import dev.loam.server.ops.StatusRoutes;
 import dev.loam.server.ops.TicketRoutes;
 import dev.loam.server.ops.TokenRoutes;
 import dev.loam.server.ops.Worlds;
+import dev.loam.server.ops.map.MapRoutes;
+import dev.loam.server.ops.map.Tiles;
 import dev.loam.server.storage.BanList;
 import dev.loam.server.storage.Disk;
 import dev.loam.server.storage.StorageException;
@@ -96,6 +98,7 @@ public final class LoamServer implements AutoCloseable {
         BlockRoutes.addTo(api, worlds);
         TicketRoutes.addTo(api, worlds);
         PregenRoutes.addTo(api, worlds);
+        MapRoutes.addTo(api, worlds, parts.add(new Tiles()));
         BackupRoutes.addTo(api, backups::take);
         ConfigRoutes.addTo(api, worlds, source, settings);
 

@@ -45,6 +45,7 @@ final class Ports {
         SslContext context = tls.contextFor(host);
         Port port = open("ops.port", new Port(host, config.port(), context != null), at -> ops.listen(at, context));
         notices.add("Admin API, metrics and health on " + (port.tls() ? "https://" : "http://") + port.address());
+        notices.add("For a link to the live map, run `loam map`");
         if (config.metricsPort() != null) {
             Port wanted = new Port(resolve("ops.metrics_bind", config.metricsBind()), config.metricsPort(), false);
             notices.add("Metrics and health alone on http://"

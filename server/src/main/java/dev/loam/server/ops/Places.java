@@ -6,7 +6,7 @@ import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.v1.WorldInfo;
 
 /** Turns a caller's coordinates into addresses within the world, so that no others reach its thread. */
-final class Places {
+public final class Places {
     private Places() {}
 
     static BlockPos block(WorldInfo world, long x, long y, long z) {
@@ -18,7 +18,7 @@ final class Places {
         return block;
     }
 
-    static ColumnPos column(WorldInfo world, long x, long z) {
+    public static ColumnPos column(WorldInfo world, long x, long z) {
         ColumnPos column = new ColumnPos(x, z);
         requireWithin(column, x, z, -world.getBorder() >> ChunkPos.SHIFT, world.getBorder() >> ChunkPos.SHIFT);
         return column;

@@ -37,7 +37,7 @@ public final class TicketRoutes {
             int radius,
             boolean persistent,
             @Nullable String expiresAt) {
-        static Entry of(Ticket ticket) {
+        public static Entry of(Ticket ticket) {
             Instant expiry = ticket.expiresAt();
             return new Entry(
                     ticket.column().x(),

@@ -18,6 +18,7 @@ public final class World {
     private final WorldContext context;
     private final Engine engine;
     private final WorldAdmin admin;
+    private final Atlas atlas;
     private long nextTickNanos;
 
     public World(WorldConfig config, Ground ground, Surroundings surroundings, long nowNanos) {
@@ -25,6 +26,7 @@ public final class World {
         context = new WorldContext(config, surroundings, nowNanos);
         engine = new Engine(context, ground);
         admin = new WorldAdmin(engine);
+        atlas = new Atlas(admin, engine.chunks, ground.chunks());
         nextTickNanos = nowNanos;
     }
 
@@ -62,6 +64,10 @@ public final class World {
 
     public WorldAdmin admin() {
         return admin;
+    }
+
+    public Atlas atlas() {
+        return atlas;
     }
 
     /** The client hears either a Welcome or why not. */

@@ -143,7 +143,7 @@ public final class WorldAdmin {
         }
     }
 
-    private <T> CompletableFuture<T> query(Supplier<T> question) {
+    <T> CompletableFuture<T> query(Supplier<T> question) {
         return request(answer -> answer.complete(question.get()));
     }
 

@@ -1,0 +1,76 @@
+package dev.loam.server.ops.map;
+
+import dev.loam.protocol.ColumnPos;
+import dev.loam.server.ops.Places;
+import dev.loam.server.ops.Response;
+import dev.loam.server.ops.Router;
+import dev.loam.server.ops.TicketRoutes;
+import dev.loam.server.ops.Worlds;
+import dev.loam.server.world.HeightRange;
+import dev.loam.server.world.Holders;
+import dev.loam.server.world.Ticket;
+import dev.loam.server.world.World;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The map's routes. The page also uses those for status, players and tickets. */
+public final class MapRoutes {
+    private static final int MAX_NAMES = 20;
+
+    record Column(long x, long z) {}
+
+    record States(String states) {}
+
+    /** What holds a column: how many of its chunks are in each state, and the first few of the players by name. */
+    record Why(
+            Map<String, Integer> chunks,
+            int playerCount,
+            List<String> players,
+            List<TicketRoutes.Entry> tickets,
+            long changesSinceSave,
+            int pendingRequests) {}
+
+    private MapRoutes() {}
+
+    public static void addTo(Router router, Worlds worlds, Tiles tiles) {
+        MapPage.addTo(router);
+        router.get(
+                "/api/map/tile",
+                request -> Response.of(
+                                "application/octet-stream", tiles.get(worlds.of(request), request.as(Tile.class)))
+                        .with("content-encoding", "gzip"));
+        router.get(
+                "/api/map/columns", request -> new States(ColumnStates.of(worlds.of(request), request.as(Area.class))));
+        router.get("/api/map/why", request -> why(worlds.of(request), request.as(Column.class)));
+    }
+
+    /** Asks about one chunk at a time, so that no tick waits for a whole column. */
+    private static Why why(World world, Column at) {
+        ColumnPos column = Places.column(world.admin().info(), at.x(), at.z());
+        HeightRange heights = world.atlas().heights();
+        Map<String, Integer> chunks = new TreeMap<>();
+        Set<String> players = new TreeSet<>();
+        Set<Ticket> tickets = new LinkedHashSet<>();
+        long changes = 0;
+        int requests = 0;
+        for (int y = heights.minChunkY(); y <= heights.maxChunkY(); y++) {
+            Holders holders = Worlds.await(world.admin().why(column.chunk(y)));
+            chunks.merge(holders.state(), 1, Integer::sum);
+            players.addAll(holders.players());
+            tickets.addAll(holders.tickets());
+            changes += holders.changesSinceSave();
+            requests = Math.max(requests, holders.pendingRequests());
+        }
+        return new Why(
+                chunks,
+                players.size(),
+                players.stream().limit(MAX_NAMES).toList(),
+                tickets.stream().map(TicketRoutes.Entry::of).toList(),
+                changes,
+                requests);
+    }
+}

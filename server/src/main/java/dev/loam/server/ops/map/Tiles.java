@@ -1,0 +1,47 @@
+package dev.loam.server.ops.map;
+
+import dev.loam.server.world.World;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.GZIPOutputStream;
+
+/** Pictures of the terrain of all worlds, from one cache and one lane. Close it before the store. Thread-safe. */
+public final class Tiles implements AutoCloseable {
+    private static final long CACHE_BYTES = 8 << 20;
+
+    private final TileCache cache = new TileCache(CACHE_BYTES);
+    private final PaintLane lane = new PaintLane();
+    private final Map<String, Palette> palettes = new ConcurrentHashMap<>();
+
+    /** The pixels as {@link Shading#paint} gives them, gzipped. Blocks. */
+    byte[] get(World world, Tile tile) {
+        Survey survey = new Survey(world.atlas(), tile.columns());
+        TileCache.Key key = new TileCache.Key(world.name(), tile, survey.revisions());
+        byte[] picture = cache.get(key, System.nanoTime());
+        if (picture == null) {
+            picture = lane.run(() -> paint(world, tile, survey));
+            cache.put(key, picture, System.nanoTime());
+        }
+        return picture;
+    }
+
+    @Override
+    public void close() {
+        lane.close();
+    }
+
+    private byte[] paint(World world, Tile tile, Survey survey) throws InterruptedException, IOException {
+        Palette palette = palettes.computeIfAbsent(
+                world.name(), name -> new Palette(world.admin().info().getBlocksList()));
+        Surface surface = new Surface(tile, palette);
+        surface.read(world.atlas(), survey, world.admin().info().getBorder());
+        ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(zipped)) {
+            out.write(Shading.paint(tile, surface));
+        }
+        return zipped.toByteArray();
+    }
+}

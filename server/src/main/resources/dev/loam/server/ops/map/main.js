@@ -1,0 +1,76 @@
+// Asks for the live data once a second, and runs the page's header.
+
+import {get, sleep} from './api.js';
+import {element, refreshColumn} from './column.js';
+import {dirtyPlaces, draw, scene} from './overlay.js';
+import {refreshTerrain} from './terrain.js';
+import {goTo, map, squareAt, visibleColumns} from './view.js';
+
+const POLL_MILLIS = 1000;
+const MAX_COLUMNS = 65536;
+
+const part = selector => document.querySelector(selector);
+
+function showNumbers(status) {
+  const numbers = {
+    'Players': status.players,
+    'Resident chunks': status.resident_chunks,
+    'Their memory': `${(status.resident_bytes / 2 ** 20).toFixed(1)} MiB`,
+    'Queued': status.queued_chunks,
+    'Dirty': status.dirty_chunks,
+    'Tickets': status.tickets,
+    'View distance': status.view_distance,
+    'Oldest unsaved edit': `${status.oldest_unsaved_edit_seconds.toFixed(2)} s`,
+  };
+  part('#world').textContent = status.world;
+  part('#numbers').replaceChildren(...Object.entries(numbers).map(([name, value]) =>
+    element('div', element('dt', name), element('dd', value.toLocaleString('en')))));
+  part('#trouble').textContent = status.storage_failure ? `Storage is failing: ${status.storage_failure}`
+    : status.short_of_memory ? 'The server is short of memory.' : '';
+}
+
+async function refreshColumns() {
+  const area = visibleColumns();
+  const fits = area.width * area.depth <= MAX_COLUMNS;
+  const columns = fits ? {...area, ...await get('map/columns', area)} : null;
+  // A column's last edit may have come just before it was saved, so one that has been dirty is fetched once more.
+  const wereDirty = dirtyPlaces();
+  scene.columns = columns;
+  refreshTerrain([...wereDirty, ...dirtyPlaces()]);
+  part('#too-wide').hidden = fits;
+}
+
+async function poll() {
+  const status = await get('status');
+  if (map.getZoom() === undefined) goTo(status.spawn.x, status.spawn.z);
+  showNumbers(status);
+  const [{players}] = await Promise.all([get('players'), refreshColumns(), refreshColumn()]);
+  scene.players = players;
+  draw();
+}
+
+const field = part('#go input');
+field.addEventListener('input', () => field.setCustomValidity(''));
+part('#go').addEventListener('submit', event => {
+  event.preventDefault();
+  const text = field.value.trim();
+  const place = scene.players.find(({name}) => name === text) ?? text.match(/^(?<x>-?\d+)[\s,]+(?<z>-?\d+)$/)?.groups;
+  if (place) {
+    goTo(place.x, place.z);
+  } else {
+    field.setCustomValidity("Give a block's x and z, or the name of a player who is online.");
+    field.reportValidity();
+  }
+});
+
+map.on('mousemove', ({latlng}) => {
+  const {x, z} = squareAt(latlng, 1);
+  part('#pointer').textContent = `x ${x}, z ${z}`;
+});
+
+let wake = () => {};
+map.on('moveend', () => wake());
+for (;;) {
+  if (!document.hidden) await poll().catch(error => part('#trouble').textContent = error.message);
+  await Promise.race([sleep(POLL_MILLIS), new Promise(resolve => wake = resolve)]);
+}

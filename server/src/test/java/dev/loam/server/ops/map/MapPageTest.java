@@ -1,0 +1,184 @@
+package dev.loam.server.ops.map;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.admin.AdminClient;
+import dev.loam.server.TestServer;
+import dev.loam.server.auth.Secrets;
+import dev.loam.server.ops.BlockRoutes;
+import dev.loam.server.world.Ticket;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+
+/** The page in a real browser. It needs chromium and chromedriver on the PATH. */
+@Tag("system")
+class MapPageTest {
+    private static final String OVERLAY = ".leaflet-overlay-pane canvas";
+    private static final List<Long> PLAYER_RED = List.of(0xFFL, 0x4FL, 0x5EL, 0xFFL);
+
+    @TempDir
+    static Path data;
+
+    private static TestServer server;
+    private static ChromeDriver browser;
+
+    @BeforeAll
+    static void start() throws Exception {
+        server = new TestServer(data, "world.generator=flat", "spawn.keep_loaded=false", "loading.distance=64");
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(onPath("chromium"))
+                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
+                .addArguments("--disable-background-networking", "--disable-component-update", "--window-size=900,700");
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        browser = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(onPath("chromedriver"))
+                        .build(),
+                options);
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+        browser.quit();
+    }
+
+    @Test
+    void theLinkShowsPlayersAndLeavesNoTokenInTheAddress() throws Exception {
+        server.join("ann");
+        openLink();
+
+        assertThat(browser.getCurrentUrl()).doesNotContain("#");
+        eventually(() -> assertThat(text("#numbers")).containsPattern("Players\\s+1\\s"));
+        find("#go input").sendKeys("ann", Keys.ENTER);
+        eventually(() -> assertThat(pixel(OVERLAY, 0, 0)).isEqualTo(PLAYER_RED));
+        find("#map").click();
+        eventually(() -> assertThat(text("#holders")).isEqualTo("1 player: ann"));
+        assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
+    }
+
+    @Test
+    void aPastedTokenOpensItAndAWrongOneIsAskedForAgain() throws Exception {
+        openLink();
+        browser.executeScript("sessionStorage.clear()");
+        browser.navigate().refresh();
+
+        eventually(() -> find("#login input").sendKeys("wrong", Keys.ENTER));
+        eventually(() -> assertThat(text("#login")).contains("refused"));
+        assertThat(text("#numbers")).isEmpty();
+        find("#login input").sendKeys(" " + Secrets.open(data).adminToken() + " ", Keys.ENTER);
+        eventually(() -> assertThat(text("#numbers")).contains("Resident chunks"));
+    }
+
+    @Test
+    void farFromTheOriginAnEditAppearsAndAClickChangesTheTicketsOfExactlyThatColumn() throws Exception {
+        long x = (1L << 60) - 12_345;
+        long z = -(1L << 59) - 77;
+        openLink();
+        find("#go input").sendKeys(x + " " + z, Keys.ENTER);
+        eventually(() -> assertThat(pixel(".leaflet-tile", 0, 0).get(1)).isGreaterThan(150));
+        AdminClient.local(data)
+                .post(
+                        "/api/fill",
+                        new BlockRoutes.Fill(x - 1, -45, z - 1, x + 1, -1, z + 1, "water"),
+                        JsonObject.class);
+        eventually(() -> assertThat(pixel(".leaflet-tile", 0, 0).get(1)).isBetween(1L, 100L));
+
+        find("#map").click();
+        assertThat(text("#column h2")).isEqualTo("Column " + (x >> 5) + ", " + (z >> 5));
+        find("#ticket [name=owner]").sendKeys("<b>&x=1");
+        find("#ticket [name=reason]").sendKeys("<img src=x>", Keys.ENTER);
+        eventually(() -> assertThat(text("#holders")).contains("Ticket of map<b>&x=1", ": <img src=x>"));
+        assertThat(TestServer.await(server.admin().tickets()))
+                .containsExactly(new Ticket(new ColumnPos(x >> 5, z >> 5), "map<b>&x=1", "<img src=x>", 0, true, null));
+
+        eventually(() -> find("#holders button").click());
+        eventually(() -> assertThat(text("#holders")).doesNotContain("Ticket"));
+        assertThat(TestServer.await(server.admin().tickets())).isEmpty();
+    }
+
+    @Test
+    void threeThousandPlayersAreAllDrawnAndAddNoElements() throws Exception {
+        openLink();
+        find("#go input").sendKeys("0 0", Keys.ENTER);
+        browser.executeScript("""
+                const players = Array.from({length: 3000}, (_, i) =>
+                  ({name: `p${i}`, x: i % 60 * 10 - 300, z: Math.floor(i / 60) * 8 - 200, view_distance: 256}));
+                const real = fetch;
+                fetch = async (url, options) =>
+                  url.startsWith('api/players') ? Response.json({players}) : real(url, options);
+                """);
+
+        eventually(() -> assertThat(pixel(OVERLAY, -300, -200)).isEqualTo(PLAYER_RED));
+        assertThat(pixel(OVERLAY, 290, 192)).isEqualTo(PLAYER_RED);
+        assertThat(pixel(OVERLAY, 300, 192)).isNotEqualTo(PLAYER_RED);
+        assertThat(browser.findElements(By.cssSelector("*"))).hasSizeLessThan(300);
+    }
+
+    private static void openLink() throws Exception {
+        browser.get("about:blank");
+        browser.manage().logs().get("browser"); // Reading the log empties it.
+        browser.get(AdminClient.local(data).linkTo("/"));
+        eventually(() -> assertThat(text("#world")).isEqualTo("main"));
+    }
+
+    /** Red, green, blue and alpha of the canvas of this kind that lies at an offset from the middle of the map. */
+    @SuppressWarnings("unchecked") // The script returns four whole numbers.
+    private static List<Long> pixel(String canvases, int dx, int dy) {
+        return (List<Long>) browser.executeScript("""
+                const [canvases, dx, dy] = arguments;
+                const map = document.querySelector('#map').getBoundingClientRect();
+                for (const canvas of document.querySelectorAll(canvases)) {
+                  const box = canvas.getBoundingClientRect();
+                  const x = map.x + map.width / 2 + dx - box.x;
+                  const y = map.y + map.height / 2 + dy - box.y;
+                  if (x < 0 || y < 0 || x >= box.width || y >= box.height) continue;
+                  const copy = new OffscreenCanvas(1, 1).getContext('2d');
+                  copy.drawImage(canvas, -Math.floor(x), -Math.floor(y));
+                  return [...copy.getImageData(0, 0, 1, 1).data];
+                }
+                return [0, 0, 0, 0];
+                """, canvases, dx, dy);
+    }
+
+    private static void eventually(ThrowingRunnable check) {
+        Awaitility.await().atMost(Duration.ofSeconds(30)).ignoreExceptions().untilAsserted(check);
+    }
+
+    private static WebElement find(String selector) {
+        return browser.findElement(By.cssSelector(selector));
+    }
+
+    private static String text(String selector) {
+        return find(selector).getText();
+    }
+
+    private static File onPath(String program) {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv("PATH"))
+                .map(folder -> new File(folder, program))
+                .filter(File::canExecute)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(program + " is not on the PATH"));
+    }
+}
