@@ -97,7 +97,9 @@ final class Run {
         VoxelCodec.decode(VoxelCodec.encode(voxels), voxels);
         for (Message.Builder message : List.of(ServerMessage.newBuilder(), ClientMessage.newBuilder())) {
             for (FieldDescriptor kind : message.getDescriptorForType().getFields()) {
-                message.setField(kind, message.newBuilderForField(kind).build());
+                if (kind.getJavaType() == FieldDescriptor.JavaType.MESSAGE) {
+                    message.setField(kind, message.newBuilderForField(kind).build());
+                }
             }
         }
     }
