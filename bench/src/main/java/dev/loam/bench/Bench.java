@@ -1,5 +1,7 @@
 package dev.loam.bench;
 
+import dev.loam.bench.game.GameBench;
+import dev.loam.server.embed.StartException;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.loam.bench.cases.Case;
@@ -111,6 +113,16 @@ public final class Bench implements Callable<Integer> {
             throws IOException {
         Files.writeString(
                 svg, Chart.of(JsonParser.parseString(Files.readString(report)).getAsJsonObject()));
+    }
+
+    @Command(name = "game", description = "Measures block updates, entities and networks.")
+    void game() throws IOException, StartException {
+        Path scratch = Files.createTempDirectory(PROJECT.resolve("bench/target"), "worlds-");
+        try {
+            GameBench.run(scratch);
+        } finally {
+            deleteTree(scratch);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.loam.client;
 
+import com.google.protobuf.ByteString;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
@@ -30,7 +31,7 @@ public interface ClientListener {
 
     default void onUnload(PagePos page, long slots) {}
 
-    /** Blocks of the chunk changed, and it is now at this revision. */
+    /** Blocks or shared data of the chunk changed, and it is now at this revision. */
     default void onDelta(ChunkPos chunk, long revision) {}
 
     default void onViewComplete(ChunkPos center, int radiusChunks) {}
@@ -47,7 +48,14 @@ public interface ClientListener {
 
     default void onPlayerLeft(OtherPlayer player) {}
 
-    /** One tick's news of other players has all been given. */
+    /** A state of an entity came, which may be the first or repeat the last. */
+    default void onEntityMoved(SeenEntity entity) {}
+
+    default void onEntityLeft(SeenEntity entity) {}
+
+    default void onGameMessage(String channel, ByteString payload) {}
+
+    /** One tick's news of other players and of entities has all been given. */
     default void onCrowd() {}
 
     /** The last event, whether or not the client logged in. */

@@ -36,6 +36,7 @@ final class Inbox extends FrameDecoder {
     final Requests<Long> pings = new Requests<>();
 
     final OtherPlayers players = new OtherPlayers();
+    final SharedData data = new SharedData();
     final CompletableFuture<Session> welcomed = new CompletableFuture<>();
 
     private final Link link;
@@ -158,7 +159,7 @@ final class Inbox extends FrameDecoder {
                         player,
                         ChunkPos.from(delta.getChunk()),
                         delta.getFromRevision(),
-                        delta.getChangesCount(),
+                        delta.getChangesCount() + delta.getDataCount(),
                         delta);
             }
             case VIEW_COMPLETE -> {
@@ -180,6 +181,12 @@ final class Inbox extends FrameDecoder {
             }
             case EDIT_RESULT -> edits.answer(message.getEditResult().getId(), message.getEditResult());
             case CROWD -> players.apply(message.getCrowd(), listener);
+            case WORLD_DATA -> data.changeWorld(message.getWorldData().getDataList());
+            case PLAYER_DATA -> data.changePlayer(message.getPlayerData().getDataList());
+            case GAME_MESSAGE ->
+                listener.onGameMessage(
+                        message.getGameMessage().getChannel(),
+                        message.getGameMessage().getPayload());
             case MARK -> onMark(player, message.getMark().getId());
             case PONG -> pings.answer(message.getPong().getId(), System.nanoTime());
             default -> {
@@ -193,6 +200,7 @@ final class Inbox extends FrameDecoder {
             throw new ProtocolException("a second Welcome came for the same visit");
         }
         players.clear(listener);
+        data.clear();
         Session next = new Session(welcome, keepsVoxels, link);
         last.succeededBy(next);
         session = next;
@@ -202,6 +210,8 @@ final class Inbox extends FrameDecoder {
     private void onChunk(Session player, ChunkPos at, long revision, Chunk chunk) {
         terrainSinceMark = true;
         player.world.put(at, revision, chunk);
+        data.forget(at.page(), 1L << at.slot());
+        data.change(at, chunk.getDataList());
         listener.onChunk(at, revision + chunk.getChangesCount());
     }
 
@@ -209,6 +219,7 @@ final class Inbox extends FrameDecoder {
         terrainSinceMark = true;
         PagePos page = PagePos.from(uniform.getChunks().getPage());
         player.world.putUniform(page, uniform.getChunks().getSlots(), uniform.getBlock());
+        data.forget(page, uniform.getChunks().getSlots());
         listener.onUniformChunks(page, uniform.getChunks().getSlots(), uniform.getBlock());
     }
 
@@ -221,11 +232,13 @@ final class Inbox extends FrameDecoder {
     private void onUnload(Session player, ChunkSet chunks) {
         PagePos page = PagePos.from(chunks.getPage());
         player.world.remove(page, chunks.getSlots());
+        data.forget(page, chunks.getSlots());
         listener.onUnload(page, chunks.getSlots());
     }
 
     private void onDelta(Session player, ChunkPos at, long fromRevision, int changeCount, Delta delta) {
         if (player.world.apply(at, fromRevision, changeCount, delta)) {
+            data.change(at, delta.getDataList());
             listener.onDelta(at, fromRevision + changeCount);
         }
     }

@@ -1,5 +1,6 @@
 package dev.loam.client;
 
+import com.google.protobuf.ByteString;
 import dev.loam.client.Disconnection.Cause;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Position;
@@ -7,10 +8,12 @@ import dev.loam.protocol.Protocol;
 import dev.loam.protocol.v1.ClientMessage;
 import dev.loam.protocol.v1.Edit;
 import dev.loam.protocol.v1.EditResult;
+import dev.loam.protocol.v1.GameRequest;
 import dev.loam.protocol.v1.Ping;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.protocol.v1.Welcome;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -72,6 +75,15 @@ public final class WorldClient implements AutoCloseable {
         return inbox.players.view();
     }
 
+    /** The entities in range: a live, read-only view. */
+    public Collection<SeenEntity> entities() {
+        return inbox.players.entities();
+    }
+
+    public SharedData data() {
+        return inbox.data;
+    }
+
     /** Where the last move, teleport or correction put the player. */
     public Position position() {
         return session().position();
@@ -121,6 +133,15 @@ public final class WorldClient implements AutoCloseable {
         changes.forEach(change -> edit.addChanges(change.toWire()));
         return inbox.edits.start(
                 id -> link.send(session().message().setEdit(edit.setId(id)).build()));
+    }
+
+    /** Asks a game module for something. The answer comes once what it did is on disk, or says why it did nothing. */
+    public CompletableFuture<EditResult> request(String channel, ByteString payload) {
+        return inbox.edits.start(id -> link.send(session()
+                .message()
+                .setGameRequest(
+                        GameRequest.newBuilder().setId(id).setChannel(channel).setPayload(payload))
+                .build()));
     }
 
     /** The round trip to the server. */

@@ -16,7 +16,7 @@ public final class Changes {
 
     /** The chunk's revision once the delta is applied. */
     public static long revisionAfter(Delta delta) {
-        return delta.getFromRevision() + delta.getChangesCount();
+        return delta.getFromRevision() + delta.getChangesCount() + delta.getDataCount();
     }
 
     /** Throws {@link ProtocolException} if a change lies outside the chunk. */

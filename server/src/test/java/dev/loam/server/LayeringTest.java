@@ -40,6 +40,23 @@ class LayeringTest {
     }
 
     @Test
+    void theSandboxUsesThePublicApiAlone() {
+        classes()
+                .that()
+                .resideInAPackage("dev.loam.server.sandbox")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.loam.server.sandbox",
+                        "dev.loam.server.api",
+                        "dev.loam.protocol",
+                        "java..",
+                        "org.jspecify..",
+                        "")
+                .check(SERVER);
+    }
+
+    @Test
     void onlyEmbedSeesAStorageBackEnd() {
         noClasses()
                 .that()

@@ -1,5 +1,6 @@
 /**
- * What a game's own code sees of the server. Each type states its thread.
+ * What a game's own code sees of the server. Start at {@link dev.loam.server.api.GameModule}. Apart from generators,
+ * all of a module runs on its world's thread, one callback at a time, and must not block.
  */
 @NullMarked
 package dev.loam.server.api;

@@ -30,7 +30,7 @@ final class TicketCommand {
                     ticket.z(),
                     ticket.owner(),
                     ticket.radius(),
-                    ticket.persistent() ? "persistent" : "transient",
+                    (ticket.persistent() ? "persistent" : "transient") + (ticket.loadOnly() ? ", load only" : ""),
                     Objects.requireNonNullElse(ticket.expiresAt(), "never"),
                     ticket.reason());
         }
@@ -67,10 +67,13 @@ final class TicketCommand {
         @Option(names = "--transient", description = "Do not outlast this run of the server.")
         boolean forThisRun;
 
+        @Option(names = "--load-only", description = "Keep the columns in memory, but do not run the game in them.")
+        boolean loadOnly;
+
         @Override
         void run() throws AdminException {
             var add = new TicketRoutes.Add(
-                    x, z, owner, reason, radius, ttl == null ? null : ttl.toSeconds(), !forThisRun);
+                    x, z, owner, reason, radius, ttl == null ? null : ttl.toSeconds(), !forThisRun, loadOnly);
             output.print(post(world.path(ROUTE), add), TicketRoutes.Entry.class, added -> table(List.of(added)));
         }
     }

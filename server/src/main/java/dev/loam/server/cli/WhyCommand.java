@@ -21,6 +21,7 @@ final class WhyCommand extends AtBlock {
             String reason = ticket.reason().isEmpty() ? "" : ": " + ticket.reason();
             table.row("ticket", ticket.owner() + " on column " + ticket.x() + "," + ticket.z() + reason);
         }
+        why.game().forEach(reason -> table.row("game", reason));
         if (why.changesSinceSave() > 0) {
             table.row("changes since its snapshot", why.changesSinceSave());
         }
@@ -29,6 +30,7 @@ final class WhyCommand extends AtBlock {
         }
         boolean held = !why.players().isEmpty()
                 || !why.tickets().isEmpty()
+                || !why.game().isEmpty()
                 || why.changesSinceSave() > 0
                 || why.pendingRequests() > 0;
         return held ? table : table.row("held by", "nothing");

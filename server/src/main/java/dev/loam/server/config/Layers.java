@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The text of each key, as one source after another sets it. {@code reference.conf} says which keys exist. */
@@ -33,8 +34,23 @@ final class Layers {
 
     private static final String WORLDS = "worlds";
     private static final int MAX_WORLDS = 64;
-    private static final Set<String> WORLD_SECTIONS =
-            Set.of("world", "loading", "spawn", "visibility", "rules", "saving", "tickets");
+    private static final Set<String> WORLD_SECTIONS = Set.of(
+            "world",
+            "loading",
+            "spawn",
+            "visibility",
+            "rules",
+            "saving",
+            "tickets",
+            "modules",
+            "simulation",
+            "updates",
+            "entities");
+
+    /** A key of a module's own section, for all worlds or for one. The module says later which of them exist. */
+    private static final Pattern MODULE_KEY =
+            Pattern.compile("(?:worlds\\.([^.]+)\\.)?(game\\.[a-z0-9]+\\.[a-z0-9_]+)");
+
     private static final String VARIABLE_PREFIX = "LOAM_";
 
     /** Kubernetes sets these in every pod beside a service whose name begins with "loam". */
@@ -85,6 +101,16 @@ final class Layers {
         return Objects.requireNonNull(given.getOrDefault(worldKey(world, key), given.get(key)), key);
     }
 
+    /** The keys given under {@code game}. */
+    List<String> moduleKeys(String world) {
+        return given.keySet().stream()
+                .map(MODULE_KEY::matcher)
+                .filter(Matcher::matches)
+                .filter(key -> key.group(1) == null || key.group(1).equals(world))
+                .map(key -> key.group(2))
+                .toList();
+    }
+
     void addFile(Path file, Map<String, String> environment) {
         ConfigObject root = parse(file, environment).root();
         if (root.get(WORLDS) instanceof ConfigObject named) {
@@ -113,7 +139,9 @@ final class Layers {
                     || SERVICE_LINK.matcher(name + "=" + text).matches()) {
                 return;
             }
-            String key = keys.get(name);
+            String key = name.matches(VARIABLE_PREFIX + "GAME_[A-Z0-9]+_[A-Z0-9_]+")
+                    ? name.toLowerCase(Locale.ROOT).replaceFirst("loam_game_([^_]+)_", "game.$1.")
+                    : keys.get(name);
             if (key == null) {
                 throw new ConfigException("unknown variable " + name + " (environment); the nearest valid one is "
                         + Spelling.nearest(name, keys.keySet()));
@@ -166,7 +194,7 @@ final class Layers {
     }
 
     private void requireKnown(String key, String origin) {
-        if (!validKeys.contains(key)) {
+        if (!validKeys.contains(key) && !MODULE_KEY.matcher(key).matches()) {
             throw new ConfigException("unknown key " + key + " (" + origin + "); the nearest valid key is "
                     + Spelling.nearest(key, validKeys));
         }

@@ -59,6 +59,21 @@ final class Values {
         return value;
     }
 
+    boolean isDefault(String key) {
+        return layers.get(world, key).origin().equals("default");
+    }
+
+    /** Only a module knows the types of its keys, so here they are all text. */
+    ModuleSettings moduleSettings() {
+        Map<String, Layers.Given> given = new TreeMap<>();
+        for (String key : layers.moduleKeys(world)) {
+            Layers.Given value = layers.get(world, key);
+            given.put(key, value);
+            remember(key, new Settings.Used(value.text(), value.text(), value.origin()));
+        }
+        return new ModuleSettings(given);
+    }
+
     String text(String key) {
         return read(key, "some text", text -> text, text -> !text.isBlank());
     }
@@ -100,13 +115,15 @@ final class Values {
     }
 
     Duration duration(String key, String min, String max) {
-        return within(key, "a time with its unit", min, max, text -> {
-            // HOCON would read a bare 10 as milliseconds, which nobody means.
-            if (text.matches("[\\d.]+") && !text.equals("0")) {
-                throw new IllegalArgumentException();
-            }
-            return hocon(text).getDuration("value");
-        });
+        return within(key, "a time with its unit", min, max, Values::parseDuration);
+    }
+
+    static Duration parseDuration(String text) {
+        // HOCON would read a bare 10 as milliseconds, which nobody means.
+        if (text.matches("[\\d.]+") && !text.equals("0")) {
+            throw new IllegalArgumentException();
+        }
+        return hocon(text).getDuration("value");
     }
 
     long bytes(String key, String min, String max) {
@@ -170,7 +187,7 @@ final class Values {
         used.put(world.equals(Protocol.DEFAULT_WORLD) ? key : Layers.worldKey(world, key), value);
     }
 
-    private static Config hocon(String text) {
+    static Config hocon(String text) {
         return ConfigValueFactory.fromAnyRef(text).atKey("value");
     }
 }

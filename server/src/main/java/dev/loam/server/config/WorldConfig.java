@@ -1,6 +1,8 @@
 package dev.loam.server.config;
 
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of one world. Distances are in blocks. {@code reference.conf} explains each key. */
@@ -12,7 +14,11 @@ public record WorldConfig(
         Visibility visibility,
         Rules rules,
         Saving saving,
-        Tickets tickets) {
+        Tickets tickets,
+        Modules modules,
+        Simulation simulation,
+        Updates updates,
+        Entities entities) {
 
     public static final String NAME_RULE = "1 to 32 of a-z, 0-9, - and _";
 
@@ -53,5 +59,21 @@ public record WorldConfig(
 
     public record Saving(Duration snapshotDelay, int snapshotsPerTick) {}
 
-    public record Tickets(int max, int maxColumns) {}
+    public record Tickets(int max, int maxColumns, int columnsPerModule) {}
+
+    public record Modules(@Nullable Path directory, Set<String> disabled, ModuleSettings settings) {}
+
+    public record Simulation(Duration idleAfter, int maxAnchors, int maxNetworkChunks) {}
+
+    /** Both distances have been scaled and capped. */
+    public record Zone(int enterDistance, int leaveDistance) {}
+
+    public record Updates(Zone zone, int perTick, Order order, int maxCascade, int maxDeferred) {
+        public enum Order {
+            NEAREST,
+            OLDEST
+        }
+    }
+
+    public record Entities(Zone zone, int max) {}
 }

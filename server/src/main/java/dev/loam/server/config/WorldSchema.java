@@ -17,19 +17,26 @@ final class WorldSchema {
     private WorldSchema() {}
 
     static WorldConfig read(String name, Values values) {
+        WorldConfig.Loading loading = loading(values);
+        SimulationSchema simulation = new SimulationSchema(values, loading.distance());
         return new WorldConfig(
                 name,
                 terrain(values),
-                loading(values),
+                loading,
                 new WorldConfig.Spawn(values.flag("spawn.keep_loaded"), values.integer("spawn.radius", 0, 1024)),
-                visibility(values),
+                visibility(values, simulation),
                 rules(values),
                 new WorldConfig.Saving(
                         values.duration("saving.snapshot_delay", "0s", "1d"),
                         values.integer("saving.snapshots_per_tick", 1, MAX_COUNT)),
                 new WorldConfig.Tickets(
                         values.integer("tickets.max", 1, MAX_COUNT),
-                        values.integer("tickets.max_columns", 1, MAX_COUNT)));
+                        values.integer("tickets.max_columns", 1, MAX_COUNT),
+                        values.integer("tickets.columns_per_module", 0, MAX_COUNT)),
+                simulation.modules(),
+                simulation.simulation(),
+                simulation.updates(),
+                simulation.entities());
     }
 
     private static WorldConfig.Terrain terrain(Values values) {
@@ -71,12 +78,13 @@ final class WorldSchema {
                 values.duration("loading.cache_time", "0s", "365d"));
     }
 
-    private static WorldConfig.Visibility visibility(Values values) {
+    private static WorldConfig.Visibility visibility(Values values, SimulationSchema simulation) {
         var visibility = new WorldConfig.Visibility(
                 values.integer("visibility.distance", 1, MAX_VISIBILITY),
                 values.integer("visibility.hysteresis", 0, MAX_VISIBILITY));
         String hysteresis = values.describe("visibility.hysteresis");
         values.require(visibility.enterDistance() > 0, "visibility.distance", "must be above " + hysteresis);
+        visibility = simulation.scaled(visibility);
         values.require(
                 visibility.leaveDistance() <= MAX_VISIBILITY,
                 "visibility.distance",

@@ -2,6 +2,7 @@ package dev.loam.server.embed;
 
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.admin.ServerInfo;
+import dev.loam.server.api.GameModule;
 import dev.loam.server.auth.Authenticator;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.Tls;
@@ -37,9 +38,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,7 +56,7 @@ public final class LoamServer implements AutoCloseable {
     private final RunningWorlds running;
     private final ServerInfo info;
 
-    private LoamServer(Path dataDir, ConfigSource source, Parts parts)
+    private LoamServer(Path dataDir, ConfigSource source, List<Supplier<GameModule>> ownModules, Parts parts)
             throws StartException, IOException, StorageException {
         this.parts = parts;
         Settings settings = source.load();
@@ -82,7 +85,7 @@ public final class LoamServer implements AutoCloseable {
                 new GameLoops.Limits(pendingLogins, memory.socketBytes(), network.idleTimeout()),
                 new StreamMetrics(config.worldNames(), meters)));
         running = parts.add(new RunningWorlds());
-        running.start(config, folder.store(), loops.audiences(), meters, memory.worldBytes());
+        running.start(config, folder, ownModules, loops.audiences(), meters, memory.worldBytes());
         WorldRecords records = new WorldRecords(folder.store(), config.world().name(), InstantSource.system());
         Gate gate =
                 parts.add(new Gate(authenticator, bans, running.byName(), records, config.maxPlayers(), pendingLogins));
@@ -112,10 +115,16 @@ public final class LoamServer implements AutoCloseable {
 
     /** Throws {@link dev.loam.server.config.ConfigException} for a mistake in the configuration. */
     public static LoamServer start(Path dataDir, ConfigSource source) throws StartException {
+        return start(dataDir, source, List.of());
+    }
+
+    /** Starts with modules of the caller's own, beside those that are found. Each world gets its own instances. */
+    public static LoamServer start(Path dataDir, ConfigSource source, List<Supplier<GameModule>> modules)
+            throws StartException {
         Parts parts = new Parts();
         LoamServer server = null;
         try {
-            server = new LoamServer(dataDir, source, parts);
+            server = new LoamServer(dataDir, source, modules, parts);
             server.stopIfEngineFails();
             return server;
         } catch (IOException | StorageException e) {

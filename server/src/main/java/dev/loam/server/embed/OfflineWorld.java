@@ -5,7 +5,6 @@ import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.World;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.List;
 
 /** A world that runs with no listener and no player, for a job that needs the engine while no server is up. */
@@ -17,7 +16,7 @@ public final class OfflineWorld implements AutoCloseable {
         this.parts = parts;
         MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
         DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
-        OpenWorld open = OpenWorld.open(folder.store(), settings.name(), settings.terrain(), InstantSource.system());
+        OpenWorld open = OpenWorld.openForTool(folder, settings);
         world = parts.add(new RunningWorld(
                         config, settings, open, List.of(), new SimpleMeterRegistry(), memory.worldBytes()))
                 .world();

@@ -1,5 +1,6 @@
 package dev.loam.server.embed;
 
+import dev.loam.server.api.GameModule;
 import dev.loam.server.api.Generator;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.storage.BlockTable;
@@ -11,19 +12,64 @@ import dev.loam.server.storage.WorldRecords;
 import dev.loam.server.storage.WorldStore;
 import dev.loam.server.storage.format.StoredWorld;
 import dev.loam.server.terrain.Generators;
+import dev.loam.server.world.Ground;
+import dev.loam.server.world.game.Rulebook;
 import java.security.SecureRandom;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A stored world that has been created or checked against its settings, and recovered. Every use starts here. */
 public record OpenWorld(
-        StoredWorld pinned, BlockTable blocks, Generator generator, WorldRecords records, ChunkSource chunks) {
+        StoredWorld pinned,
+        BlockTable blocks,
+        Generator generator,
+        WorldRecords records,
+        ChunkSource chunks,
+        Rulebook rules) {
     private static final String DEFAULT_GENERATOR = "hills";
     private static final int DEFAULT_MIN_Y = -256;
     private static final int DEFAULT_MAX_Y = 511;
 
+    private interface Rules {
+        Rulebook setUp(BlockTable blocks) throws Rulebook.SetupException;
+    }
+
+    /** Opens a world to be played, with these instances of its modules. */
+    public static OpenWorld open(WorldStore store, WorldConfig config, List<GameModule> modules, InstantSource clock)
+            throws StartException {
+        return open(store, config.name(), config.terrain(), clock, blocks -> new Rulebook(modules, config, blocks));
+    }
+
+    /** Opens a world for a job on its terrain. Modules are loaded only if its generator is one of theirs. */
+    public static OpenWorld openForTool(DataFolder folder, WorldConfig config) throws StartException {
+        boolean builtIn = Generators.NAMES.contains(
+                preview(folder.store(), config.name(), config.terrain()).getGenerator());
+        OpenWorld open = builtIn
+                ? open(folder.store(), config.name(), config.terrain(), InstantSource.system())
+                : open(folder.store(), config, Modules.find(folder.path(), config), InstantSource.system());
+        return new OpenWorld(open.pinned, open.blocks, open.generator, open.records, open.chunks, new Rulebook());
+    }
+
+    /** Opens a world without modules. */
     public static OpenWorld open(WorldStore store, String name, WorldConfig.Terrain wanted, InstantSource clock)
+            throws StartException {
+        return open(store, name, wanted, clock, blocks -> new Rulebook());
+    }
+
+    /** What a running world needs. */
+    public Ground ground() throws StartException {
+        try {
+            return new Ground(
+                    pinned, generator.spawn(), records, chunks, records.readTickets(), rules, records.recoverState());
+        } catch (StorageException e) {
+            throw StartException.failed("cannot read the world's tickets and data: " + e.getMessage(), e);
+        }
+    }
+
+    private static OpenWorld open(
+            WorldStore store, String name, WorldConfig.Terrain wanted, InstantSource clock, Rules modules)
             throws StartException {
         WorldRecords records = new WorldRecords(store, name, clock);
         StoredWorld stored = read(records, name);
@@ -34,7 +80,14 @@ public record OpenWorld(
         requireSame(name, "world.max_y", wanted.maxY(), world.getMaxY());
 
         BlockTable blocks = new BlockTable(world.getBlocksList());
-        Generator generator = generator(world, blocks);
+        Rulebook rules;
+        Generator generator;
+        try {
+            rules = modules.setUp(blocks);
+            generator = generator(world, blocks, rules);
+        } catch (Rulebook.SetupException e) {
+            throw StartException.failed(String.valueOf(e.getMessage()), e);
+        }
         if (stored != null && stored.getGeneratorVersion() != generator.version()) {
             throw StartException.failed(
                     "world '%s' was made by version %d of generator '%s', but this server has version %d"
@@ -55,7 +108,7 @@ public record OpenWorld(
         } catch (StorageException e) {
             throw StartException.failed("cannot open world '" + name + "': " + e.getMessage(), e);
         }
-        return new OpenWorld(pinned, blocks, generator, records, chunks);
+        return new OpenWorld(pinned, blocks, generator, records, chunks, rules);
     }
 
     /** The world as it is stored, or as {@link #open} would create it. Changes nothing. */
@@ -86,11 +139,17 @@ public record OpenWorld(
                 .build();
     }
 
-    private static Generator generator(StoredWorld world, BlockTable blocks) throws StartException {
+    private static Generator generator(StoredWorld world, BlockTable blocks, Rulebook rules)
+            throws StartException, Rulebook.SetupException {
+        Generator own = rules.generator(world.getGenerator(), world.getSeed(), blocks);
+        if (own != null) {
+            return own;
+        }
         try {
             return Generators.create(world.getGenerator(), world.getSeed(), blocks::register);
         } catch (IllegalArgumentException e) {
-            throw StartException.misconfigured("world.generator: " + e.getMessage());
+            throw StartException.misconfigured(
+                    "world.generator: " + e.getMessage() + ", or add the module that has it");
         }
     }
 

@@ -2,9 +2,7 @@ package dev.loam.server.embed;
 
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.config.WorldConfig;
-import dev.loam.server.storage.StorageException;
 import dev.loam.server.world.Audience;
-import dev.loam.server.world.Ground;
 import dev.loam.server.world.Surroundings;
 import dev.loam.server.world.World;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -54,7 +52,7 @@ final class RunningWorld implements AutoCloseable {
                 meters,
                 memoryBytes,
                 config.network().messagesPerSecond());
-        world = new World(settings, ground(open), surroundings, System.nanoTime());
+        world = new World(settings, open.ground(), surroundings, System.nanoTime());
         thread.start(world);
     }
 
@@ -87,18 +85,5 @@ final class RunningWorld implements AutoCloseable {
         thread.ended().exceptionally(failure -> false).join();
         workers.shutdownNow();
         writer.shutdown();
-    }
-
-    private static Ground ground(OpenWorld open) throws StartException {
-        try {
-            return new Ground(
-                    open.pinned(),
-                    open.generator().spawn(),
-                    open.records(),
-                    open.chunks(),
-                    open.records().readTickets());
-        } catch (StorageException e) {
-            throw StartException.failed("cannot read the world's tickets: " + e.getMessage(), e);
-        }
     }
 }

@@ -1,8 +1,8 @@
 package dev.loam.server.embed;
 
+import dev.loam.server.api.GameModule;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.config.WorldConfig;
-import dev.loam.server.storage.WorldStore;
 import dev.loam.server.world.Audience;
 import dev.loam.server.world.World;
 import dev.loam.server.world.WorldStatus;
@@ -23,13 +23,16 @@ final class RunningWorlds implements AutoCloseable {
 
     void start(
             ServerConfig config,
-            WorldStore store,
+            DataFolder folder,
+            List<Supplier<GameModule>> ownModules,
             List<? extends Audience> audiences,
             MeterRegistry meters,
             long memoryBytes)
             throws StartException {
         for (WorldConfig world : config.worlds()) {
-            OpenWorld open = OpenWorld.open(store, world.name(), world.terrain(), InstantSource.system());
+            List<GameModule> modules = new ArrayList<>(Modules.find(folder.path(), world));
+            ownModules.forEach(module -> modules.add(module.get()));
+            OpenWorld open = OpenWorld.open(folder.store(), world, modules, InstantSource.system());
             RunningWorld started = new RunningWorld(
                     config,
                     world,

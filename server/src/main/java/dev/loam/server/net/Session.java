@@ -61,8 +61,11 @@ final class Session {
     /** Throws {@link ProtocolException} for a message that is malformed or out of place. */
     void handle(ClientMessage message) {
         if (isForAnotherWorld(message)) {
-            if (message.hasEdit()) {
-                refuse(message.getEdit(), EditResult.Status.NOT_IN_VIEW, "the player has left that world");
+            if (message.hasEdit() || message.hasGameRequest()) {
+                long id = message.hasEdit()
+                        ? message.getEdit().getId()
+                        : message.getGameRequest().getId();
+                refuse(id, EditResult.Status.NOT_IN_VIEW, "the player has left that world");
             }
             return;
         }
@@ -80,6 +83,14 @@ final class Session {
             case SET_VIEW_DISTANCE ->
                 taken(world.setViewDistance(stream, message.getSetViewDistance().getDistance()));
             case EDIT -> edit(message.getEdit());
+            case GAME_REQUEST -> {
+                if (!world.request(stream, message.getGameRequest())) {
+                    refuse(
+                            message.getGameRequest().getId(),
+                            EditResult.Status.STORAGE_UNAVAILABLE,
+                            "the server is too busy");
+                }
+            }
             case PING ->
                 stream.send(ServerMessage.newBuilder()
                         .setPong(Pong.newBuilder().setId(message.getPing().getId()))
@@ -101,7 +112,7 @@ final class Session {
     }
 
     private boolean isForAnotherWorld(ClientMessage message) {
-        return (message.hasMove() || message.hasTeleport() || message.hasEdit())
+        return (message.hasMove() || message.hasTeleport() || message.hasEdit() || message.hasGameRequest())
                 && !stream.isOnVisit(message.getVisit());
     }
 
@@ -129,14 +140,17 @@ final class Session {
 
     private void edit(Edit edit) {
         if (edit.getChangesCount() == 0 || edit.getChangesCount() > Protocol.MAX_CHANGES_PER_EDIT) {
-            refuse(edit, EditResult.Status.BAD_SIZE, "an edit has 1 to " + Protocol.MAX_CHANGES_PER_EDIT + " changes");
+            refuse(
+                    edit.getId(),
+                    EditResult.Status.BAD_SIZE,
+                    "an edit has 1 to " + Protocol.MAX_CHANGES_PER_EDIT + " changes");
         } else if (!world.edit(stream, edit.getId(), BlockEdit.from(edit))) {
-            refuse(edit, EditResult.Status.STORAGE_UNAVAILABLE, "the server is too busy");
+            refuse(edit.getId(), EditResult.Status.STORAGE_UNAVAILABLE, "the server is too busy");
         }
     }
 
-    private void refuse(Edit edit, EditResult.Status status, String detail) {
-        stream.send(new EditOutcome(status, detail).answerTo(edit.getId()).build());
+    private void refuse(long id, EditResult.Status status, String detail) {
+        stream.send(new EditOutcome(status, detail).answerTo(id).build());
     }
 
     /** These have no refusal of their own, and to drop one in silence would leave the client in the wrong place. */

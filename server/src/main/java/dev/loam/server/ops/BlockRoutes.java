@@ -31,6 +31,7 @@ public final class BlockRoutes {
             String state,
             List<String> players,
             List<TicketRoutes.Entry> tickets,
+            List<String> game,
             long changesSinceSave,
             int pendingRequests) {}
 
@@ -100,6 +101,7 @@ public final class BlockRoutes {
                 holders.state(),
                 holders.players(),
                 holders.tickets().stream().map(TicketRoutes.Entry::of).toList(),
+                holders.game(),
                 holders.changesSinceSave(),
                 holders.pendingRequests());
     }

@@ -23,7 +23,8 @@ public final class TicketRoutes {
             @Nullable String reason,
             @Nullable Integer radius,
             @Nullable Long ttlSeconds,
-            @Nullable Boolean persistent) {}
+            @Nullable Boolean persistent,
+            @Nullable Boolean loadOnly) {}
 
     record Remove(long x, long z, String owner) {}
 
@@ -36,6 +37,7 @@ public final class TicketRoutes {
             String reason,
             int radius,
             boolean persistent,
+            boolean loadOnly,
             @Nullable String expiresAt) {
         public static Entry of(Ticket ticket) {
             Instant expiry = ticket.expiresAt();
@@ -46,6 +48,7 @@ public final class TicketRoutes {
                     ticket.reason(),
                     ticket.radius(),
                     ticket.persistent(),
+                    ticket.loadOnly(),
                     expiry == null ? null : expiry.toString());
         }
     }
@@ -84,7 +87,8 @@ public final class TicketRoutes {
                     requireNonNullElse(add.reason(), ""),
                     requireNonNullElse(add.radius(), 0),
                     requireNonNullElse(add.persistent(), true),
-                    add.ttlSeconds() == null ? null : expiry(add.ttlSeconds()));
+                    add.ttlSeconds() == null ? null : expiry(add.ttlSeconds()),
+                    requireNonNullElse(add.loadOnly(), false));
         } catch (IllegalArgumentException e) {
             throw ApiException.badRequest(String.valueOf(e.getMessage()));
         }

@@ -30,6 +30,15 @@ public final class ChunkSource {
 
     public record Corrupt(String cause) implements Result {}
 
+    /** A module's generator has failed. That fails one load, where a fault in a built-in one stops the server. */
+    public static final class GeneratorException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public GeneratorException(String message, Throwable cause) {
+            super(message, cause);
+        }
+    }
+
     /** One result for each chunk, in order. */
     public List<Result> load(List<ChunkPos> chunks) {
         List<Read<StoredChunk>> reads = records.readChunks(chunks);
@@ -43,7 +52,7 @@ public final class ChunkSource {
     private Result resolve(ChunkPos chunk, Read<StoredChunk> read) {
         if (read instanceof Read.Found<StoredChunk> found) {
             StoredChunk stored = found.value();
-            return new Loaded(new Snapshot(chunk, stored.getRevision(), stored.getVoxels()), true);
+            return new Loaded(new Snapshot(chunk, stored.getRevision(), stored.getVoxels(), stored.getState()), true);
         }
         if (read instanceof Read.Failed<StoredChunk> failed) {
             return new Failed(failed.cause());
@@ -51,12 +60,16 @@ public final class ChunkSource {
         if (read instanceof Read.Corrupt<StoredChunk> corrupt) {
             return new Corrupt(corrupt.cause());
         }
-        return new Loaded(new Snapshot(chunk, 0, generate(chunk)), false);
+        try {
+            return new Loaded(new Snapshot(chunk, 0, generate(chunk)), false);
+        } catch (GeneratorException e) {
+            return new Failed(String.valueOf(e.getMessage()));
+        }
     }
 
     private Voxels generate(ChunkPos chunk) {
         char[] voxels = SCRATCH.get();
-        int uniform = generator.generate(chunk, voxels);
+        int uniform = chunk.y() == StateEntries.COLUMN_LAYER ? 0 : generator.generate(chunk, voxels);
         return uniform == Generator.FILLED ? VoxelCodec.encode(voxels) : VoxelCodec.uniform(uniform);
     }
 }

@@ -1,8 +1,8 @@
 package dev.loam.server.storage;
 
-import dev.loam.protocol.v1.Delta;
 import dev.loam.server.storage.format.JournalEntry;
 import dev.loam.server.storage.format.StoredChunk;
+import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredPlayer;
 import dev.loam.server.storage.format.StoredTicket;
 import java.util.ArrayList;
@@ -19,11 +19,8 @@ public final class Commit {
         return changes.isEmpty();
     }
 
-    public void journal(long sequence, List<Delta> deltas) {
-        changes.add((keys, now) -> Envelope.put(
-                Table.JOURNAL,
-                keys.journal(sequence),
-                JournalEntry.newBuilder().addAllDeltas(deltas).build()));
+    public void journal(long sequence, JournalEntry entry) {
+        changes.add((keys, now) -> Envelope.put(Table.JOURNAL, keys.journal(sequence), entry));
     }
 
     /** Deletes a journal entry, all of whose changes must be in the snapshots of this commit or of earlier ones. */
@@ -32,15 +29,24 @@ public final class Commit {
     }
 
     public void save(Snapshot snapshot) {
-        changes.add((keys, now) -> Envelope.put(
-                Table.CHUNK,
-                keys.chunk(snapshot.chunk()),
-                StoredChunk.newBuilder()
-                        .setAt(snapshot.chunk().toWire())
-                        .setRevision(snapshot.revision())
-                        .setSavedAtMillis(now)
-                        .setVoxels(snapshot.voxels())
-                        .build()));
+        changes.add((keys, now) -> {
+            StoredChunk.Builder chunk = StoredChunk.newBuilder()
+                    .setAt(snapshot.chunk().toWire())
+                    .setRevision(snapshot.revision())
+                    .setSavedAtMillis(now)
+                    .setVoxels(snapshot.voxels());
+            if (snapshot.state().getRevision() > 0) {
+                chunk.setState(snapshot.state());
+            }
+            return Envelope.put(Table.CHUNK, keys.chunk(snapshot.chunk()), chunk.build());
+        });
+    }
+
+    /** Stores the entry, or deletes it if it is marked as removed. */
+    public void save(StoredEntry stored) {
+        changes.add((keys, now) -> stored.getEntry().getRemoved()
+                ? Write.delete(Table.STATE, keys.state(stored))
+                : Envelope.put(Table.STATE, keys.state(stored), stored));
     }
 
     public void save(StoredTicket ticket) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
+import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredTicket;
 import java.nio.ByteBuffer;
 
@@ -47,6 +48,17 @@ public final class Keys {
                 .putLong(ticket.getColumn().getX())
                 .putLong(ticket.getColumn().getZ())
                 .put(ticket.getOwnerBytes().asReadOnlyByteBuffer())
+                .array();
+    }
+
+    public byte[] state(StoredEntry stored) {
+        return start(2 + 3 * Long.BYTES + stored.getEntry().getNameBytes().size())
+                .put((byte) stored.getEntry().getKindValue())
+                .put((byte) stored.getChunk().getFace())
+                .putLong(stored.getChunk().getX())
+                .putLong(stored.getChunk().getY())
+                .putLong(stored.getChunk().getZ())
+                .put(stored.getEntry().getNameBytes().asReadOnlyByteBuffer())
                 .array();
     }
 

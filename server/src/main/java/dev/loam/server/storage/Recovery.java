@@ -6,6 +6,9 @@ import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.server.storage.format.JournalEntry;
+import dev.loam.server.storage.format.StateChange;
+import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.storage.format.StoredState;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +26,7 @@ public final class Recovery {
 
     private final WorldRecords records;
     private final ChunkSource source;
-    private final Map<ChunkPos, List<Delta>> journal = new LinkedHashMap<>();
+    private final Map<ChunkPos, JournalEntry.Builder> journal = new LinkedHashMap<>();
     private final Commit last = new Commit();
 
     private Recovery(WorldRecords records, ChunkSource source) {
@@ -50,14 +53,19 @@ public final class Recovery {
     private void readEntry(byte[] key, byte[] value) {
         last.delete(Table.JOURNAL, key);
         try {
-            for (Delta delta : Envelope.open(key, value, JournalEntry.parser()).getDeltasList()) {
-                journal.computeIfAbsent(ChunkPos.from(delta.getChunk()), chunk -> new ArrayList<>())
-                        .add(delta);
-            }
+            JournalEntry entry = Envelope.open(key, value, JournalEntry.parser());
+            entry.getDeltasList()
+                    .forEach(delta -> changesTo(ChunkPos.from(delta.getChunk())).addDeltas(delta));
+            entry.getStatesList()
+                    .forEach(state -> changesTo(ChunkPos.from(state.getChunk())).addStates(state));
         } catch (CorruptionException e) {
             LOG.error("A journal entry is damaged: {}. Its bytes are kept in quarantine.", e.getMessage());
             last.quarantine(Table.JOURNAL, key, value);
         }
+    }
+
+    private JournalEntry.Builder changesTo(ChunkPos chunk) {
+        return journal.computeIfAbsent(chunk, key -> JournalEntry.newBuilder());
     }
 
     private void fold(List<ChunkPos> chunks) throws StorageException {
@@ -65,39 +73,47 @@ public final class Recovery {
         List<ChunkSource.Result> results = source.load(chunks);
         for (int i = 0; i < chunks.size(); i++) {
             ChunkPos chunk = chunks.get(i);
-            List<Delta> deltas = journal.getOrDefault(chunk, List.of());
+            JournalEntry changes = changesTo(chunk).build();
             if (results.get(i) instanceof ChunkSource.Loaded loaded) {
                 try {
-                    commit.save(apply(loaded.snapshot(), deltas));
+                    commit.save(apply(loaded.snapshot(), changes));
                 } catch (ProtocolException e) {
-                    keep(chunk, deltas);
+                    keep(chunk, changes);
                 }
             } else if (results.get(i) instanceof ChunkSource.Failed failed) {
                 throw new StorageException("cannot read " + chunk + " to recover its edits: " + failed.cause());
             } else {
-                keep(chunk, deltas);
+                keep(chunk, changes);
             }
         }
         records.write(commit);
     }
 
     /** Deltas after a gap still apply: each was acknowledged, and sets its blocks outright. */
-    private static Snapshot apply(Snapshot snapshot, List<Delta> deltas) {
+    private static Snapshot apply(Snapshot snapshot, JournalEntry changes) {
         char[] voxels = VoxelCodec.decode(snapshot.voxels());
         long revision = snapshot.revision();
-        for (Delta delta : deltas) {
+        for (Delta delta : changes.getDeltasList()) {
             if (delta.getFromRevision() >= revision) {
                 Changes.apply(delta, voxels);
                 revision = Changes.revisionAfter(delta);
             }
         }
-        return new Snapshot(snapshot.chunk(), revision, VoxelCodec.encode(voxels));
+        long stateRevision = snapshot.state().getRevision();
+        List<StateEntry> entries = new ArrayList<>();
+        for (StateChange change : changes.getStatesList()) {
+            if (change.getRevision() > stateRevision) {
+                entries.addAll(change.getEntriesList());
+                stateRevision = change.getRevision();
+            }
+        }
+        StoredState state = StateEntries.fold(snapshot.state(), entries, stateRevision);
+        return new Snapshot(snapshot.chunk(), revision, VoxelCodec.encode(voxels), state);
     }
 
-    private void keep(ChunkPos chunk, List<Delta> deltas) {
+    private void keep(ChunkPos chunk, JournalEntry entry) {
         LOG.error("The record of {} is damaged. Its latest edits are kept in quarantine.", chunk);
         byte[] key = records.keys().chunk(chunk);
-        JournalEntry entry = JournalEntry.newBuilder().addAllDeltas(deltas).build();
         last.quarantine(Table.JOURNAL, key, Envelope.seal(key, entry));
     }
 }

@@ -6,6 +6,8 @@ public enum Table {
     CHUNK,
     JOURNAL,
     TICKET,
+    /** A game's state that is in no chunk. */
+    STATE,
     PLAYER,
     BAN,
     /** Damaged records and changes that could not be applied. The server never reads or deletes them. */

@@ -3,6 +3,7 @@ package dev.loam.server.storage;
 import com.google.protobuf.Parser;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.storage.format.StoredChunk;
+import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredPlayer;
 import dev.loam.server.storage.format.StoredTicket;
 import dev.loam.server.storage.format.StoredWorld;
@@ -63,6 +64,25 @@ public final class WorldRecords {
             }
         });
         return tickets;
+    }
+
+    /** The game's state that is in no chunk. A damaged record goes to quarantine, where no later write replaces it. */
+    public List<StoredEntry> recoverState() throws StorageException {
+        List<StoredEntry> entries = new ArrayList<>();
+        Commit damaged = new Commit();
+        scan(Table.STATE, (key, value) -> {
+            try {
+                entries.add(Envelope.open(key, value, StoredEntry.parser()));
+            } catch (CorruptionException e) {
+                LOG.error("A record of the game is damaged: {}. Its bytes are kept in quarantine.", e.getMessage());
+                damaged.quarantine(Table.STATE, key, value);
+                damaged.delete(Table.STATE, key);
+            }
+        });
+        if (!damaged.isEmpty()) {
+            write(damaged);
+        }
+        return entries;
     }
 
     /** Returns once the commit is durable. After an exception it is safe to repeat. */

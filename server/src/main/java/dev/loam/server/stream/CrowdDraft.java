@@ -4,7 +4,6 @@ import com.google.protobuf.UnsafeByteOperations;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.v1.Crowd;
-import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.world.Neighbourhood;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -37,7 +36,7 @@ final class CrowdDraft {
     }
 
     void entered(Neighbourhood around, int index) {
-        crowd.addEntered(PlayerEntered.newBuilder().setId(around.id(index)).setName(around.name(index)));
+        crowd.addEntered(around.looks(index));
         state(around, index);
     }
 

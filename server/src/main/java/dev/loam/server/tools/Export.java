@@ -18,7 +18,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -41,7 +40,7 @@ public final class Export {
         Path draft = file.resolveSibling(file.getFileName() + ".tmp");
         try (DataFolder folder = StoppedWorld.openFitting(
                 dataDir, config, "the box", box.low().y(), box.high().y())) {
-            OpenWorld world = OpenWorld.open(folder.store(), config.name(), config.terrain(), InstantSource.system());
+            OpenWorld world = OpenWorld.openForTool(folder, config);
             try {
                 write(world.chunks(), box, draft, progress);
                 AtomicFiles.write(blocksFile, BlocksFile.format(world.blocks().names()));

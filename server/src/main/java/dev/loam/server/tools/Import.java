@@ -13,7 +13,6 @@ import dev.loam.server.storage.StorageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +51,7 @@ public final class Import {
         job.survey();
         try (DataFolder folder = StoppedWorld.openFitting(
                 dataDir, config, file.toString(), job.heights.getMin(), job.heights.getMax())) {
-            OpenWorld world = OpenWorld.open(folder.store(), config.name(), config.terrain(), InstantSource.system());
+            OpenWorld world = OpenWorld.openForTool(folder, config);
             int newBlocks = job.register(world);
             job.store(world);
             return new Result(job.heights.getCount(), newBlocks);

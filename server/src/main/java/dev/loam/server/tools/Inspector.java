@@ -10,18 +10,22 @@ import dev.loam.server.storage.CorruptionException;
 import dev.loam.server.storage.Envelope;
 import dev.loam.server.storage.Keys;
 import dev.loam.server.storage.Read;
+import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.Table;
 import dev.loam.server.storage.WorldRecords;
 import dev.loam.server.storage.WorldStore;
 import dev.loam.server.storage.format.JournalEntry;
+import dev.loam.server.storage.format.StateChange;
 import dev.loam.server.storage.format.StoredBan;
 import dev.loam.server.storage.format.StoredChunk;
+import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredPlayer;
 import dev.loam.server.storage.format.StoredTicket;
 import dev.loam.server.storage.format.StoredWorld;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -46,7 +50,10 @@ final class Inspector {
                 case CHUNK -> verify(key, Envelope.open(key, value, StoredChunk.parser()));
                 case JOURNAL -> verify(key, Envelope.open(key, value, JournalEntry.parser()));
                 case TICKET -> verify(key, Envelope.open(key, value, StoredTicket.parser()));
-                case PLAYER -> Envelope.open(key, value, StoredPlayer.parser());
+                case STATE -> verify(key, Envelope.open(key, value, StoredEntry.parser()));
+                case PLAYER ->
+                    StateEntries.verify(
+                            Envelope.open(key, value, StoredPlayer.parser()).getDataList());
                 case BAN -> Envelope.open(key, value, StoredBan.parser());
                 case QUARANTINE -> {}
             }
@@ -58,11 +65,16 @@ final class Inspector {
 
     private void verify(byte[] key, StoredChunk chunk) throws CorruptionException {
         requireKey(key, new Keys(Keys.worldOf(key)).chunk(ChunkPos.from(chunk.getAt())));
+        StateEntries.verify(chunk.getState().getEntriesList());
         VoxelCodec.decode(chunk.getVoxels(), voxels);
         requireKnownBlocks(key);
     }
 
     private void verify(byte[] key, JournalEntry entry) throws CorruptionException {
+        for (StateChange change : entry.getStatesList()) {
+            ChunkPos.from(change.getChunk());
+            StateEntries.verify(change.getEntriesList());
+        }
         Arrays.fill(voxels, (char) 0);
         for (Delta delta : entry.getDeltasList()) {
             ChunkPos.from(delta.getChunk());
@@ -73,6 +85,11 @@ final class Inspector {
 
     private static void verify(byte[] key, StoredTicket ticket) throws CorruptionException {
         requireKey(key, new Keys(Keys.worldOf(key)).ticket(ticket));
+    }
+
+    private static void verify(byte[] key, StoredEntry stored) throws CorruptionException {
+        requireKey(key, new Keys(Keys.worldOf(key)).state(stored));
+        StateEntries.verify(List.of(stored.getEntry()));
     }
 
     private static void requireKey(byte[] key, byte[] expected) throws CorruptionException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Protocol;
 import dev.loam.server.storage.Keys;
+import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.Table;
 import dev.loam.server.storage.format.StoredTicket;
 import java.nio.BufferUnderflowException;
@@ -26,6 +27,7 @@ record RecordName(String name, String remedy) {
                             "ban of " + word(new String(key, UTF_8)),
                             "it still bans; ban the name again, or lift the ban");
                 case JOURNAL -> raw(table, key, "the next start moves it to quarantine, and its edits are lost");
+                case STATE -> raw(table, key, "the next start moves it to quarantine, and the game goes on without it");
                 case QUARANTINE -> raw(table, key, RESTORE);
             };
         } catch (BufferUnderflowException e) {
@@ -36,7 +38,8 @@ record RecordName(String name, String remedy) {
     private static RecordName chunk(byte[] key) {
         ChunkPos chunk = Keys.chunkOf(key);
         return new RecordName(
-                chunk.toString(), "loam repair chunk " + chunk.x() + " " + chunk.y() + " " + chunk.z() + world(key));
+                chunk.y() == StateEntries.COLUMN_LAYER ? "data of " + chunk.column() : chunk.toString(),
+                "loam repair chunk " + chunk.x() + " " + chunk.y() + " " + chunk.z() + world(key));
     }
 
     private static RecordName ticket(byte[] key) {

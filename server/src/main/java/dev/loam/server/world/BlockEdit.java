@@ -5,6 +5,7 @@ import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.v1.BlockChange;
 import dev.loam.protocol.v1.Edit;
+import dev.loam.server.world.game.Game;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Collection;
@@ -19,7 +20,7 @@ public final class BlockEdit {
     private long highestBlock;
 
     /** Both lists are packed as {@link Changes} does it. */
-    record Part(ChunkPos chunk, IntList changes, IntList expectations) {}
+    record Part(ChunkPos chunk, IntList changes, IntList expectations) implements Game.EditPart {}
 
     /** Throws {@link dev.loam.protocol.ProtocolException} for an illegal address. */
     public static BlockEdit from(Edit message) {

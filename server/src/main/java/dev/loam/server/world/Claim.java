@@ -42,6 +42,18 @@ final class Claim implements Demand {
         return new Claim(residency, slotsByPage);
     }
 
+    static Claim onView(Residency residency, View view, HeightRange heights) {
+        Object2LongMap<PagePos> slotsByPage = new Object2LongLinkedOpenHashMap<>();
+        view.forEachNotIn(View.empty(heights), slotsByPage::put);
+        return new Claim(residency, slotsByPage);
+    }
+
+    boolean holds(ChunkPos chunk) {
+        return parts.stream()
+                .anyMatch(part -> (part.slots & 1L << chunk.slot()) != 0
+                        && part.page.pos().equals(chunk.page()));
+    }
+
     List<Part> parts() {
         return parts;
     }

@@ -23,6 +23,12 @@ final class Commits {
     /** How many edits and records may wait behind the commit that is being written. */
     private static final int MAX_BACKLOG = 64 << 10;
 
+    /** How many bytes of the game's state may. The game pauses at a quarter of this, and so seldom stops an edit. */
+    private static final long MAX_BACKLOG_BYTES = 32 << 20;
+
+    /** The game also pauses while one write takes longer than this. */
+    private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final WorldContext context;
     private final WorldRecords records;
     private Batch open = new Batch();
@@ -40,6 +46,8 @@ final class Commits {
 
         /** Whether somebody is waiting to be told that it is on disk. */
         boolean awaited;
+
+        long bytes;
     }
 
     Commits(WorldContext context, WorldRecords records) {
@@ -79,7 +87,22 @@ final class Commits {
     }
 
     boolean isBacklogFull() {
-        return open.whenDurable.size() > MAX_BACKLOG;
+        return open.whenDurable.size() > MAX_BACKLOG || open.bytes > MAX_BACKLOG_BYTES;
+    }
+
+    /** Counts something of the game's that waits in the open commit. */
+    void weigh(long bytes) {
+        open.bytes += bytes;
+    }
+
+    long backlogBytes() {
+        return open.bytes + (sealed == null ? 0 : sealed.bytes);
+    }
+
+    boolean hasRoomForGame() {
+        return isKeepingUp()
+                && open.bytes < MAX_BACKLOG_BYTES / 4
+                && (sealed == null || context.nowNanos() - sealedAtNanos < STALL_NANOS);
     }
 
     boolean isIdle() {

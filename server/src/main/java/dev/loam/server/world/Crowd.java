@@ -2,6 +2,8 @@ package dev.loam.server.world;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Position;
+import dev.loam.protocol.v1.PlayerEntered;
+import dev.loam.server.world.game.Host;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,7 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells players about each other. Players are kept in square regions. In each frame, every region in or beside which
+ * Tells players about each other and about entities. Both are kept in square regions. In each frame, every region in or beside which
  * something has lately changed gets one {@link Neighbourhood}, from which its players' own threads pick what to send.
  * Where all stand still there is nothing to do.
  */
@@ -30,13 +32,22 @@ final class Crowd {
     /** Those who have left or jumped away. Whoever saw them hears in the next frame, without waiting for their turn. */
     private final BitSet gone = new BitSet();
 
+    /** Ids are the lowest free ones, so that sets of them stay small. */
+    private final BitSet ids = new BitSet();
+
     private final AtomicInteger audiencesBusy = new AtomicInteger();
     private long frame;
-    private int peakPlayers;
+    private int count;
+    private int peakCount;
 
-    /** A player, as the crowd has them. */
+    /** A player or an entity, as the crowd has them. */
     static final class Member {
-        final Player player;
+        final int id;
+        final PlayerEntered looks;
+
+        /** Null for an entity. */
+        final @Nullable Client client;
+
         final long joinedFrame;
         long changedFrame;
         Position position;
@@ -45,10 +56,12 @@ final class Crowd {
         /** For how many more frames someone left alone must be served, to hear that the others have gone. */
         private int farewellFrames;
 
-        Member(Player player, long frame) {
-            this.player = player;
+        Member(PlayerEntered looks, @Nullable Client client, Position position, long frame) {
+            id = looks.getId();
+            this.looks = looks;
+            this.client = client;
+            this.position = position;
             joinedFrame = frame;
-            position = player.position;
         }
     }
 
@@ -61,6 +74,7 @@ final class Crowd {
     private static final class Region {
         final RegionPos pos;
         final Set<Member> members = new LinkedHashSet<>();
+        final Set<Member> players = new LinkedHashSet<>();
         long changedFrame;
 
         Region(RegionPos pos) {
@@ -72,34 +86,75 @@ final class Crowd {
         this.context = context;
     }
 
+    /** It is free again when whoever is added with it is removed. */
+    int takeId() {
+        int id = ids.nextClearBit(0);
+        ids.set(id);
+        return id;
+    }
+
     void add(Player player) {
-        members.put(player, new Member(player, frame));
-        peakPlayers = Math.max(peakPlayers, members.size());
-        moved(player);
+        PlayerEntered looks = PlayerEntered.newBuilder()
+                .setId(player.id)
+                .setName(player.name())
+                .build();
+        members.put(player, add(new Member(looks, player.client, player.position, frame)));
+    }
+
+    Host.Figure show(PlayerEntered looks, Position position) {
+        Member member = add(new Member(looks.toBuilder().setId(takeId()).build(), null, position, frame));
+        return new Host.Figure() {
+            @Override
+            public void moveTo(Position to) {
+                move(member, to);
+            }
+
+            @Override
+            public void hide() {
+                remove(member);
+            }
+        };
     }
 
     void moved(Player player) {
-        Member member = Objects.requireNonNull(members.get(player));
-        if (member.position.distanceTo(player.position)
-                > context.config().visibility().leaveDistance()) {
-            gone.set(player.id);
+        move(Objects.requireNonNull(members.get(player)), player.position);
+    }
+
+    private Member add(Member member) {
+        peakCount = Math.max(peakCount, ++count);
+        move(member, member.position);
+        return member;
+    }
+
+    private void move(Member member, Position to) {
+        if (member.position.distanceTo(to) > context.config().visibility().leaveDistance()) {
+            gone.set(member.id);
         }
-        member.position = player.position;
+        member.position = to;
         member.changedFrame = frame;
-        RegionPos pos = RegionPos.of(player.position.block());
+        RegionPos pos = RegionPos.of(to.block());
         Region region = member.region;
         if (region == null || !region.pos.equals(pos)) {
             leaveRegion(member);
             region = regions.computeIfAbsent(pos, Region::new);
             region.members.add(member);
+            if (member.client != null) {
+                region.players.add(member);
+            }
             member.region = region;
         }
         stir(region);
     }
 
     void remove(Player player) {
-        leaveRegion(Objects.requireNonNull(members.remove(player)));
-        gone.set(player.id);
+        remove(Objects.requireNonNull(members.remove(player)));
+    }
+
+    private void remove(Member member) {
+        leaveRegion(member);
+        gone.set(member.id);
+        ids.clear(member.id);
+        count--;
     }
 
     /** Sends a frame, unless an audience is still busy with the last: frames must not pile up, or be skipped. */
@@ -109,7 +164,7 @@ final class Crowd {
         }
         Neighbourhood.Frame now = new Neighbourhood.Frame(
                 frame,
-                Neighbourhood.settleFrames(peakPlayers),
+                Neighbourhood.settleFrames(peakCount),
                 context.config().visibility(),
                 gone.stream().toArray());
         Set<Region> active = new LinkedHashSet<>();
@@ -128,21 +183,21 @@ final class Crowd {
     }
 
     private boolean serve(Region region, Neighbourhood.Frame now) {
-        if (region.members.isEmpty()) {
+        if (region.players.isEmpty()) {
             return false;
         }
         List<Member> around = new ArrayList<>();
         around(region).forEach(near -> around.addAll(near.members));
         if (around.size() > 1) {
-            region.members.forEach(member -> member.farewellFrames = Neighbourhood.TURNS);
+            region.players.forEach(member -> member.farewellFrames = Neighbourhood.TURNS);
         } else if (around.get(0).farewellFrames == 0) {
             return false;
         } else {
             around.get(0).farewellFrames--;
         }
-        Neighbourhood.build(now, region.members, around, (member, neighbourhood, index) -> {
-            if (member.region == region) {
-                Client client = member.player.client;
+        Neighbourhood.build(now, region.players, around, (member, neighbourhood, index) -> {
+            Client client = member.client;
+            if (client != null && member.region == region) {
                 context.outbox().tell(client, () -> client.crowdMoved(neighbourhood, index));
             }
         });
@@ -166,6 +221,7 @@ final class Crowd {
     private void leaveRegion(Member member) {
         if (member.region != null) {
             member.region.members.remove(member);
+            member.region.players.remove(member);
             stir(member.region);
         }
     }

@@ -1,9 +1,9 @@
 package dev.loam.server.world;
 
 import dev.loam.protocol.ChunkPos;
-import dev.loam.protocol.VoxelCodec;
 import dev.loam.server.storage.Snapshot;
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.objects.Object2LongLinkedOpenHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * that carries it deletes the journal entries that nothing needs any more.
  */
 final class DirtyChunks {
-    /** Past this, edits are refused. Past half of it, snapshots do not wait for their delay. */
-    private static final long MAX_JOURNAL_BYTES = 32 << 20;
+    /** The journal may take an eighth of the world's memory, since recovery reads all of it, within these bounds. */
+    private static final long MIN_JOURNAL_BYTES = 32 << 20;
+
+    private static final long MAX_JOURNAL_BYTES = 128 << 20;
 
     /** A tail this long costs each joiner more than encoding the chunk anew would. */
     private static final int LONG_TAIL_CHANGES = 4096;
@@ -39,15 +41,28 @@ final class DirtyChunks {
     private final Object2LongLinkedOpenHashMap<DirtyChunk> dueNanos = new Object2LongLinkedOpenHashMap<>();
 
     private final Set<DirtyChunk> saving = new HashSet<>();
-    private final Long2IntOpenHashMap unsavedDeltasByEntry = new Long2IntOpenHashMap();
+    private final Long2ObjectMap<Unsaved> unsavedByEntry = new Long2ObjectOpenHashMap<>();
+
+    /** Past this, edits are refused. The game pauses at three quarters, and past half no snapshot waits. */
+    private final long journalLimitBytes;
+
     private long journalBytes;
 
-    private record Encoding(DirtyChunk chunk, Snapshot snapshot, PublishedChunk.Encoded base) {}
+    private record Encoding(DirtyChunk chunk, DirtyChunk.Draft draft, Snapshot snapshot, PublishedChunk.Encoded base) {}
+
+    /** A journal entry stays, whole, while any of its chunks lacks a snapshot. */
+    private static final class Unsaved {
+        int chunks;
+        long bytes;
+    }
 
     DirtyChunks(WorldContext context, Residency residency, Commits commits) {
         this.context = context;
         this.residency = residency;
         this.commits = commits;
+        journalLimitBytes = Math.max(
+                MIN_JOURNAL_BYTES,
+                Math.min(MAX_JOURNAL_BYTES, context.surroundings().memoryBytes() / 8));
     }
 
     @Nullable
@@ -64,31 +79,37 @@ final class DirtyChunks {
     }
 
     boolean isJournalFull() {
-        return journalBytes > MAX_JOURNAL_BYTES;
+        return journalBytes > journalLimitBytes;
+    }
+
+    boolean hasRoomForGame() {
+        return journalBytes < journalLimitBytes / 4 * 3;
     }
 
     /** The chunk must be loaded and available. */
     DirtyChunk makeDirty(ChunkPos pos) {
         return chunks.computeIfAbsent(pos, key -> {
-            Page page = residency.hold(pos.page(), 1L << pos.slot());
+            Page page = residency.pin(pos.page(), 1L << pos.slot());
             return new DirtyChunk(
                     pos, page, PublishedChunk.encoded(pos, Objects.requireNonNull(page.chunk(pos.slot()))));
         });
     }
 
-    /** Notes that a delta to the chunk is now in a journal entry. */
-    void journaled(DirtyChunk chunk, DirtyChunk.Journaled entry) {
-        unsavedDeltasByEntry.addTo(entry.sequence(), 1);
-        journalBytes += PublishedChunk.Encoded.memoryBytes(entry.delta());
+    /** Notes that changes to the chunk are now in a journal entry. */
+    void journaled(DirtyChunk chunk, long sequence, long bytes) {
+        Unsaved unsaved = unsavedByEntry.computeIfAbsent(sequence, key -> new Unsaved());
+        unsaved.chunks++;
+        unsaved.bytes += bytes;
+        journalBytes += bytes;
         schedule(chunk);
     }
 
     /** Starts the snapshots that are due. A stopping world has them all due, and no budget. */
     void startSnapshots(boolean stopping) {
-        boolean hurry = stopping || journalBytes > MAX_JOURNAL_BYTES / 2;
+        boolean hurry = stopping || journalBytes > journalLimitBytes / 2;
         int room = MAX_SNAPSHOTS_IN_FLIGHT - saving.size();
         int budget = stopping ? room : Math.min(room, context.config().saving().snapshotsPerTick());
-        Map<DirtyChunk, PublishedChunk.Encoded> job = new LinkedHashMap<>();
+        Map<DirtyChunk, DirtyChunk.Draft> job = new LinkedHashMap<>();
         for (; budget > 0 && !dueNanos.isEmpty(); budget--) {
             DirtyChunk chunk = dueNanos.firstKey();
             if (!hurry && dueNanos.getLong(chunk) - context.nowNanos() > 0) {
@@ -96,7 +117,7 @@ final class DirtyChunks {
             }
             dueNanos.removeFirstLong();
             saving.add(chunk);
-            job.put(chunk, chunk.published());
+            job.put(chunk, chunk.draft());
             if (job.size() == SNAPSHOTS_PER_JOB) {
                 submit(job);
                 job = new LinkedHashMap<>();
@@ -121,43 +142,42 @@ final class DirtyChunks {
         }
     }
 
-    private void submit(Map<DirtyChunk, PublishedChunk.Encoded> job) {
+    private void submit(Map<DirtyChunk, DirtyChunk.Draft> job) {
         context.onWorker(() -> encode(job), encodings -> encodings.forEach(this::save));
     }
 
     /** Runs on a worker, and reads only what is immutable. */
-    private static List<Encoding> encode(Map<DirtyChunk, PublishedChunk.Encoded> job) {
+    private static List<Encoding> encode(Map<DirtyChunk, DirtyChunk.Draft> job) {
         List<Encoding> encodings = new ArrayList<>();
-        job.forEach((chunk, published) -> {
-            Snapshot snapshot = new Snapshot(chunk.pos, published.revision(), VoxelCodec.encode(published.expand()));
-            encodings.add(new Encoding(chunk, snapshot, PublishedChunk.Encoded.of(snapshot)));
+        job.forEach((chunk, draft) -> {
+            Snapshot snapshot = draft.snapshot();
+            encodings.add(new Encoding(chunk, draft, snapshot, PublishedChunk.Encoded.of(snapshot)));
         });
         return encodings;
     }
 
     private void save(Encoding encoding) {
         commits.open().save(encoding.snapshot);
-        for (DirtyChunk.Journaled entry : encoding.chunk.journaledUpTo(encoding.snapshot.revision())) {
-            journalBytes -= PublishedChunk.Encoded.memoryBytes(entry.delta());
-            if (unsavedDeltasByEntry.addTo(entry.sequence(), -1) == 1) {
-                unsavedDeltasByEntry.remove(entry.sequence());
-                commits.open().retire(entry.sequence());
+        encoding.draft.sequences().forEach((long sequence) -> {
+            if (--unsavedByEntry.get(sequence).chunks == 0) {
+                journalBytes -= unsavedByEntry.remove(sequence).bytes;
+                commits.open().retire(sequence);
             }
-        }
-        commits.whenDurable(() -> saved(encoding.chunk, encoding.base));
+        });
+        commits.whenDurable(() -> saved(encoding.chunk, encoding.draft, encoding.base));
     }
 
-    private void saved(DirtyChunk chunk, PublishedChunk.Encoded base) {
+    private void saved(DirtyChunk chunk, DirtyChunk.Draft draft, PublishedChunk.Encoded base) {
         long slot = 1L << chunk.pos.slot();
         saving.remove(chunk);
-        chunk.saved(base);
+        chunk.saved(draft, base);
         chunk.page.stored |= slot;
         residency.republish(chunk.page, chunk.pos.slot(), chunk.published());
         context.metrics().snapshots.increment();
-        if (chunk.changesSinceSave() == 0) {
+        if (chunk.isClean()) {
             chunks.remove(chunk.pos);
             residency.release(chunk.page, slot);
-        } else if (chunk.changesInTail() > 0) {
+        } else if (chunk.hasJournaledChanges()) {
             schedule(chunk);
         }
     }

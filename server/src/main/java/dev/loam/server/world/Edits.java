@@ -6,7 +6,11 @@ import static dev.loam.protocol.v1.EditResult.Status.UNEXPECTED_BLOCK;
 
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.v1.EditResult;
+import dev.loam.server.world.game.Game;
+import dev.loam.server.world.game.GamePlayer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries an edit that the rules allow from its arrival to its answer: wait for its chunks, check, apply, commit. */
@@ -20,25 +24,47 @@ final class Edits {
     private final Commits commits;
     private final Journal journal;
     private final ExpandedChunks expanded;
+    private final Game game;
     private long waitingChanges;
     private int waitingEdits;
     private boolean closed;
 
-    Edits(Chunks chunks, Commits commits, Journal journal, ExpandedChunks expanded) {
+    Edits(Chunks chunks, Commits commits, Journal journal, ExpandedChunks expanded, Game game) {
+        this.game = game;
         this.chunks = chunks;
         this.commits = commits;
         this.journal = journal;
         this.expanded = expanded;
     }
 
-    void submit(Object author, BlockEdit edit, Consumer<EditOutcome> answer) {
+    /** An operator's edit has no player. */
+    void submit(Object author, @Nullable GamePlayer player, BlockEdit edit, Consumer<EditOutcome> answer) {
         if (!chunks.waiting().has(author) && isLoaded(edit)) {
-            apply(edit, answer);
+            apply(player, edit, answer);
         } else if (waitingChanges > MAX_BACKLOG_CHANGES || waitingEdits > MAX_WAITING_EDITS) {
             answer.accept(new EditOutcome(STORAGE_UNAVAILABLE, "too many edits are waiting for their chunks"));
         } else {
-            applyOnceLoaded(author, edit, answer);
+            applyOnceLoaded(author, player, edit, answer);
         }
+    }
+
+    /** Has the game do something, which answers why not or else null, and tells the outcome once it is durable. */
+    void commit(Supplier<@Nullable String> change, Consumer<EditOutcome> answer) {
+        String obstacle = obstacle();
+        if (obstacle != null) {
+            answer.accept(new EditOutcome(STORAGE_UNAVAILABLE, obstacle));
+            return;
+        }
+        String refusal = change.get();
+        commits.acknowledge(() -> answer.accept(
+                refusal == null ? EditOutcome.COMMITTED : new EditOutcome(EditResult.Status.REFUSED, refusal)));
+    }
+
+    /** The game waits well before edits would be refused. */
+    boolean hasRoomForGame() {
+        return commits.hasRoomForGame()
+                && journal.uncommittedChanges() < MAX_BACKLOG_CHANGES / 2
+                && chunks.dirty().hasRoomForGame();
     }
 
     /** Refuses all edits from now on. */
@@ -72,21 +98,22 @@ final class Edits {
         return true;
     }
 
-    private void applyOnceLoaded(Object author, BlockEdit edit, Consumer<EditOutcome> answer) {
+    private void applyOnceLoaded(
+            Object author, @Nullable GamePlayer player, BlockEdit edit, Consumer<EditOutcome> answer) {
         waitingChanges += edit.size();
         waitingEdits++;
         chunks.whenLoaded(author, edit.chunks(), loaded -> {
             waitingChanges -= edit.size();
             waitingEdits--;
             if (loaded || closed) {
-                apply(edit, answer);
+                apply(player, edit, answer);
             } else {
                 answer.accept(new EditOutcome(CHUNK_UNAVAILABLE, "a chunk did not load in time"));
             }
         });
     }
 
-    private void apply(BlockEdit edit, Consumer<EditOutcome> answer) {
+    private void apply(@Nullable GamePlayer player, BlockEdit edit, Consumer<EditOutcome> answer) {
         EditOutcome refusal = refusal(edit);
         if (refusal != null) {
             answer.accept(refusal);
@@ -99,11 +126,7 @@ final class Edits {
             commits.acknowledge(() -> answer.accept(surprise));
             return;
         }
-        for (BlockEdit.Part part : edit.parts()) {
-            journal.append(part.chunk(), part.changes());
-            expanded.apply(part.chunk(), part.changes());
-        }
-        commits.acknowledge(() -> answer.accept(EditOutcome.COMMITTED));
+        commit(() -> game.edit(player, edit.parts()), answer);
     }
 
     private @Nullable EditOutcome refusal(BlockEdit edit) {

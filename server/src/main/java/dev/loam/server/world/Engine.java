@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.TickTimer.Phase;
+import dev.loam.server.world.game.Game;
 
 /** The systems of one world, and the order in which they run. */
 final class Engine {
@@ -18,11 +19,14 @@ final class Engine {
     final Logins logins;
     final MemoryGuard memory;
 
-    private final Journal journal;
-    private final ExpandedChunks expanded;
+    final Journal journal;
+    final ExpandedChunks expanded;
+    final Crowd crowd;
+    final PlayerRecords playerRecords;
+    final GameHost host;
+    final Game game;
+
     private final Views views;
-    private final Crowd crowd;
-    private final PlayerRecords playerRecords;
     private final TickTimer timer;
     private volatile WorldStatus status;
     private long ticks;
@@ -37,13 +41,18 @@ final class Engine {
         chunks = Chunks.create(context, heights, ground.chunks(), commits);
         journal = new Journal(context, chunks.residency(), commits, chunks.dirty());
         expanded = new ExpandedChunks(context, chunks.residency(), chunks.dirty());
-        edits = new Edits(chunks, commits, journal, expanded);
-        tickets = new Tickets(context, chunks, commits);
-        views = new Views(context, chunks);
+        host = new GameHost(this);
+        game = new Game(host, ground.rules(), ground.state());
+        chunks.residency().listen(game);
+        context.inbox().post(game::start);
+        edits = new Edits(chunks, commits, journal, expanded, game);
+        tickets = new Tickets(context, chunks, commits, game);
+        views = new Views(context, chunks, game);
         crowd = new Crowd(context);
         playerRecords = new PlayerRecords(context, ground.records(), commits);
-        players = new Players(context, rules, views, crowd, playerRecords, edits);
-        memory = new MemoryGuard(context, chunks, expanded, views, players);
+        players = new Players(context, rules, views, crowd, playerRecords, edits, game, host);
+        memory = new MemoryGuard(
+                context, chunks, expanded, views, players, () -> game.memoryBytes() + commits.backlogBytes());
         logins = new Logins(context, rules, players, playerRecords, () -> memory.isShort() || commits.isBacklogFull());
         timer = new TickTimer(
                 context.metrics(), context.surroundings().meters().config().clock());
@@ -61,6 +70,8 @@ final class Engine {
         chunks.waiting().resume();
         timer.finish(Phase.INBOX);
         if (tick) {
+            game.tick();
+            timer.finish(Phase.GAME);
             upkeep();
             timer.finish(Phase.UPKEEP);
             crowd.tick();
@@ -97,6 +108,7 @@ final class Engine {
         stopping = true;
         edits.close();
         chunks.waiting().close();
+        game.stop();
         logins.close();
     }
 
@@ -111,7 +123,9 @@ final class Engine {
         playerRecords.saveDue();
         expanded.shrinkQuiet();
         memory.tick();
-        chunks.residency().unload(memory.roomForCacheBytes());
+        if (game.canUnload()) {
+            chunks.residency().unload(memory.roomForCacheBytes());
+        }
         chunks.loader().retryFailed();
     }
 

@@ -1,15 +1,13 @@
 package dev.loam.server.world;
 
-import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
-import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The voxels of chunks whose blocks have lately been asked for, uncommitted changes included. It is only a cache: an
- * edit that looks at nothing expands nothing, and a chunk that goes quiet shrinks again.
+ * The voxels of chunks whose blocks have lately been asked for, uncommitted changes included. The game changes them in place
+ * and then journals the changes, so this is only a cache, and a chunk that goes quiet shrinks again.
  */
 final class ExpandedChunks {
     private static final int CHUNK_BYTES = ChunkPos.VOLUME * Character.BYTES;
@@ -22,6 +20,8 @@ final class ExpandedChunks {
     private final long capacity;
     private final Object2ObjectLinkedOpenHashMap<ChunkPos, Expanded> quietestFirst =
             new Object2ObjectLinkedOpenHashMap<>();
+
+    private long decodes;
 
     private static final class Expanded {
         final char[] voxels;
@@ -47,18 +47,15 @@ final class ExpandedChunks {
                 quietestFirst.removeFirst();
             }
             expanded = new Expanded(expand(pos));
+            decodes++;
             quietestFirst.put(pos, expanded);
         }
         expanded.readAtNanos = context.nowNanos();
         return expanded.voxels;
     }
 
-    /** Every change must pass through here. */
-    void apply(ChunkPos pos, IntList changes) {
-        Expanded expanded = quietestFirst.get(pos);
-        if (expanded != null) {
-            changes.forEach((int change) -> Changes.apply(change, expanded.voxels));
-        }
+    long decodes() {
+        return decodes;
     }
 
     void shrinkQuiet() {

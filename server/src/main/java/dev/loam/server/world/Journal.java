@@ -4,11 +4,14 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.storage.StateEntries;
+import dev.loam.server.storage.format.JournalEntry;
+import dev.loam.server.storage.format.StateEntry;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Makes block changes durable: all that a commit holds become one journal entry, and are published after its sync. */
+/** Makes changes to chunks durable: all that a commit holds become one journal entry, and are published after its sync. */
 final class Journal {
     private final WorldContext context;
     private final Residency residency;
@@ -17,6 +20,7 @@ final class Journal {
     private List<DirtyChunk> touched = new ArrayList<>();
     private long nextSequence;
     private long uncommittedChanges;
+    private int uncommittedEntries;
     private long openedAtNanos;
     private long oldestChangeNanos;
 
@@ -28,7 +32,7 @@ final class Journal {
     }
 
     /** Adds changes to a loaded chunk to the open commit. */
-    void append(ChunkPos pos, IntList changes) {
+    void append(ChunkPos pos, IntList changes, List<StateEntry> entries) {
         if (touched.isEmpty()) {
             openEntry();
         }
@@ -36,7 +40,8 @@ final class Journal {
         if (!chunk.hasOpenChanges()) {
             touched.add(chunk);
         }
-        chunk.add(changes);
+        chunk.add(changes, entries);
+        entries.forEach(entry -> commits.weigh(StateEntries.memoryBytes(entry)));
         uncommittedChanges += changes.size();
     }
 
@@ -46,41 +51,50 @@ final class Journal {
 
     /** How long the oldest change that is not yet on disk has waited. */
     long oldestUncommittedNanos() {
-        return uncommittedChanges == 0 ? 0 : context.nowNanos() - oldestChangeNanos;
+        return uncommittedEntries == 0 ? 0 : context.nowNanos() - oldestChangeNanos;
     }
 
     /** It asks to publish before any edit asks to be acknowledged, so an editor sees its delta before its answer. */
     private void openEntry() {
         openedAtNanos = context.nowNanos();
-        if (uncommittedChanges == 0) {
+        if (uncommittedEntries++ == 0) {
             oldestChangeNanos = openedAtNanos;
         }
         long sequence = nextSequence++;
         List<DirtyChunk> chunks = touched;
-        List<Delta> deltas = new ArrayList<>();
+        List<DirtyChunk.Sealed> sealed = new ArrayList<>();
         commits.beforeSeal(() -> {
-            chunks.forEach(chunk -> deltas.add(chunk.seal()));
-            commits.open().journal(sequence, deltas);
+            JournalEntry.Builder entry = JournalEntry.newBuilder();
+            chunks.forEach(chunk -> sealed.add(chunk.seal()));
+            sealed.forEach(changes -> changes.addTo(entry));
+            commits.open().journal(sequence, entry.build());
             touched = new ArrayList<>();
         });
-        commits.whenDurable(() -> publish(sequence, chunks, deltas));
+        commits.whenDurable(() -> {
+            for (int i = 0; i < chunks.size(); i++) {
+                publish(sequence, chunks.get(i), sealed.get(i));
+            }
+            uncommittedEntries--;
+            oldestChangeNanos = openedAtNanos;
+        });
     }
 
-    private void publish(long sequence, List<DirtyChunk> chunks, List<Delta> deltas) {
-        for (int i = 0; i < chunks.size(); i++) {
-            DirtyChunk chunk = chunks.get(i);
+    private void publish(long sequence, DirtyChunk chunk, DirtyChunk.Sealed sealed) {
+        Delta delta = sealed.delta();
+        chunk.committed(sequence, sealed);
+        long bytes = PublishedChunk.Encoded.memoryBytes(delta);
+        for (StateEntry entry : sealed.entries().values()) {
+            bytes += StateEntries.memoryBytes(entry);
+        }
+        dirtyChunks.journaled(chunk, sequence, bytes);
+        if (sealed.isVisible()) {
             Page page = chunk.page;
             int slot = chunk.pos.slot();
-            Delta delta = deltas.get(i);
             byte[] frame = Frames.of(ServerMessage.newBuilder().setDelta(delta).build());
-            DirtyChunk.Journaled entry = new DirtyChunk.Journaled(sequence, delta);
-            chunk.committed(entry);
             residency.republish(page, slot, chunk.published());
-            dirtyChunks.journaled(chunk, entry);
             context.outbox().tellAll(audience -> audience.chunkChanged(page, slot, frame));
             uncommittedChanges -= delta.getChangesCount();
             context.metrics().blockChanges.increment(delta.getChangesCount());
         }
-        oldestChangeNanos = openedAtNanos;
     }
 }

@@ -107,19 +107,25 @@ final class Logins {
             return;
         }
         if (record instanceof Read.Found<StoredPlayer> found) {
-            Player player = players.add(client, arrival, start(arrival, lastPosition(found.value())));
+            Player player = players.add(
+                    client,
+                    arrival,
+                    start(arrival, lastPosition(found.value())),
+                    found.value().getDataList());
             records.joined(player, found.value().getVersion());
+            players.greet(player);
         } else if (record instanceof Read.Failed<StoredPlayer>) {
             context.metrics().storageErrors.increment();
             drop(arrival.name(), OVERLOADED, "the server cannot read its storage");
         } else {
-            Player player = players.add(client, arrival, start(arrival, Position.standingIn(rules.spawn())));
+            Player player = players.add(client, arrival, start(arrival, Position.standingIn(rules.spawn())), List.of());
             if (record instanceof Read.Corrupt<StoredPlayer> corrupt) {
                 context.metrics().storageErrors.increment();
                 LOG.error("The record of player {} is damaged: {}. Run `loam check`.", player.name(), corrupt.cause());
             } else {
                 records.joined(player, 0);
             }
+            players.greet(player);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.loam.server.world;
 
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,10 +28,18 @@ final class MemoryGuard {
     private final ExpandedChunks expanded;
     private final Views views;
     private final Players players;
+    private final LongSupplier gameBytes;
     private final long budgetBytes;
     private long resizedAtNanos;
 
-    MemoryGuard(WorldContext context, Chunks chunks, ExpandedChunks expanded, Views views, Players players) {
+    MemoryGuard(
+            WorldContext context,
+            Chunks chunks,
+            ExpandedChunks expanded,
+            Views views,
+            Players players,
+            LongSupplier gameBytes) {
+        this.gameBytes = gameBytes;
         this.context = context;
         this.chunks = chunks;
         this.expanded = expanded;
@@ -48,6 +57,7 @@ final class MemoryGuard {
                 + (long) residency.heldPages() * PAGE_BYTES
                 + (long) chunks.dirty().count() * DIRTY_CHUNK_BYTES
                 + expanded.memoryBytes()
+                + gameBytes.getAsLong()
                 + (long) players.all().size() * PLAYER_BYTES;
     }
 

@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.Position;
+import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.server.config.WorldConfig;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public final class Neighbourhood {
     private final long[] places;
     private final long[] joinedFrames;
     private final long[] changedFrames;
-    private final String[] names;
+    private final PlayerEntered[] looks;
     private final int[] due;
 
     /**
@@ -57,17 +58,17 @@ public final class Neighbourhood {
         places = new long[count];
         joinedFrames = new long[count];
         changedFrames = new long[count];
-        names = new String[count];
+        looks = new PlayerEntered[count];
         IntArrayList turn = new IntArrayList();
         for (int i = 0; i < count; i++) {
             Crowd.Member member = members.get(i);
             int index = indexOfMember[i];
-            heads[index] = PlayerStates.head(member.player.id, member.position);
+            heads[index] = PlayerStates.head(member.id, member.position);
             places[index] = PlayerStates.place(member.position);
             joinedFrames[index] = member.joinedFrame;
             changedFrames[index] = member.changedFrame;
-            names[index] = member.player.name();
-            if (member.player.id % TURNS == frame.turn()) {
+            looks[index] = member.looks;
+            if (member.id % TURNS == frame.turn()) {
                 turn.add(index);
             }
         }
@@ -131,8 +132,8 @@ public final class Neighbourhood {
         return places[index];
     }
 
-    public String name(int index) {
-        return names[index];
+    public PlayerEntered looks(int index) {
+        return looks[index];
     }
 
     public long joinedFrame(int index) {

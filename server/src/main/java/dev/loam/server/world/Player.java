@@ -3,6 +3,10 @@ package dev.loam.server.world;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
+import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.world.game.GamePlayer;
+import java.util.List;
+import java.util.function.Function;
 
 /** What the world knows of one player who is in it. The systems that act on players own its fields. */
 final class Player {
@@ -13,6 +17,11 @@ final class Player {
     final Allowance travel;
     final Allowance changes;
     final ViewDemand demand = new ViewDemand();
+
+    final GamePlayer inGame;
+
+    /** The game's data, for the record. */
+    List<StateEntry> data;
 
     Position position;
     int corrections;
@@ -25,7 +34,14 @@ final class Player {
 
     long viewMovedInTick = -1;
 
-    Player(Client client, Arrival arrival, int id, Position position, long nowNanos) {
+    Player(
+            Client client,
+            Arrival arrival,
+            int id,
+            Position position,
+            long nowNanos,
+            List<StateEntry> data,
+            Function<Player, GamePlayer> seat) {
         this.client = client;
         this.arrival = arrival;
         this.id = id;
@@ -35,6 +51,8 @@ final class Player {
         changes = Allowance.forClient(nowNanos);
         wantedViewDistance = arrival.viewDistance();
         viewMovedAt = position;
+        this.data = data;
+        inGame = seat.apply(this);
     }
 
     String name() {

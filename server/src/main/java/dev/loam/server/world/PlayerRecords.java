@@ -75,7 +75,7 @@ final class PlayerRecords {
         }
     }
 
-    private void save(Player player) {
+    void save(Player player) {
         dueNanos.removeLong(player);
         if (!versions.containsKey(player)) {
             return;
@@ -85,6 +85,7 @@ final class PlayerRecords {
                 .setWorld(context.config().name())
                 .setVersion(versions.mergeLong(player, 1, Long::sum))
                 .setPose(player.position.toWire())
+                .addAllData(player.data)
                 .build();
         uncommitted.put(name, record);
         commits.open().save(name, record);

@@ -5,16 +5,22 @@ import dev.loam.protocol.Protocol;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Correction;
 import dev.loam.protocol.v1.EditResult;
+import dev.loam.protocol.v1.GameRequest;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.Welcome;
-import java.util.BitSet;
+import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.world.game.Game;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The players who are in the world, and what follows from each thing that they do. */
 final class Players {
+    private static final EditOutcome GONE =
+            new EditOutcome(EditResult.Status.NOT_IN_VIEW, "the player has left that world");
+
     private final WorldContext context;
     private final WorldRules rules;
     private final Views views;
@@ -23,10 +29,20 @@ final class Players {
     private final Edits edits;
     private final Map<Client, Player> players = new LinkedHashMap<>();
 
-    /** Ids are the lowest free ones, so that sets of them stay small. */
-    private final BitSet ids = new BitSet();
+    private final Game game;
+    private final GameHost host;
 
-    Players(WorldContext context, WorldRules rules, Views views, Crowd crowd, PlayerRecords records, Edits edits) {
+    Players(
+            WorldContext context,
+            WorldRules rules,
+            Views views,
+            Crowd crowd,
+            PlayerRecords records,
+            Edits edits,
+            Game game,
+            GameHost host) {
+        this.game = game;
+        this.host = host;
         this.context = context;
         this.rules = rules;
         this.views = views;
@@ -45,9 +61,16 @@ final class Players {
         return players.get(client);
     }
 
-    Player add(Client client, Arrival arrival, Position position) {
-        Player player = new Player(client, arrival, ids.nextClearBit(0), position, context.nowNanos());
-        ids.set(player.id);
+    /** {@link #greet} must follow, once the player's record can be saved. */
+    Player add(Client client, Arrival arrival, Position position, List<StateEntry> data) {
+        Player player = new Player(
+                client,
+                arrival,
+                crowd.takeId(),
+                position,
+                context.nowNanos(),
+                data,
+                made -> game.seat(host.seat(made), data));
         players.put(client, player);
         player.radii = views.radiiFor(player);
         context.outbox().send(client, ServerMessage.newBuilder().setWelcome(welcome(player)));
@@ -56,10 +79,14 @@ final class Players {
         return player;
     }
 
+    void greet(Player player) {
+        game.greet(player.inGame);
+    }
+
     void remove(Client client) {
         Player player = players.remove(client);
         if (player != null) {
-            ids.clear(player.id);
+            game.leave(player.inGame);
             views.close(player);
             crowd.remove(player);
             records.left(player);
@@ -68,7 +95,8 @@ final class Players {
 
     void move(Player player, Position to, int correctionsSeen) {
         if (correctionsSeen == player.corrections && !to.equals(player.position)) {
-            placeOrCorrect(player, to, rules.checkMove(player, to));
+            String refusal = rules.checkMove(player, to);
+            placeOrCorrect(player, to, refusal != null ? refusal : game.checkMove(player.inGame, to));
         }
     }
 
@@ -77,6 +105,7 @@ final class Players {
             return;
         }
         String refusal = rules.checkTeleport(player, to);
+        refusal = refusal != null ? refusal : game.checkMove(player.inGame, to);
         if (refusal == null) {
             player.viewMovedAt = to;
         }
@@ -107,7 +136,7 @@ final class Players {
     void edit(Client client, long editId, BlockEdit edit) {
         Player player = players.get(client);
         if (player == null) {
-            answer(client, editId, new EditOutcome(EditResult.Status.NOT_IN_VIEW, "the player has left that world"));
+            answer(client, editId, GONE);
             return;
         }
         EditOutcome refusal = rules.checkEdit(player, edit);
@@ -115,8 +144,19 @@ final class Players {
             answer(player.client, editId, refusal);
         } else {
             // By name, so that an edit after reconnecting cannot overtake one from before.
-            edits.submit(player.name(), edit, outcome -> answer(player.client, editId, outcome));
+            edits.submit(player.name(), player.inGame, edit, outcome -> answer(player.client, editId, outcome));
         }
+    }
+
+    void request(Client client, GameRequest request) {
+        Player player = players.get(client);
+        if (player == null) {
+            answer(client, request.getId(), GONE);
+            return;
+        }
+        edits.commit(
+                () -> game.request(player.inGame, request.getChannel(), request.getPayload()),
+                outcome -> answer(player.client, request.getId(), outcome));
     }
 
     private void answer(Client client, long editId, EditOutcome outcome) {

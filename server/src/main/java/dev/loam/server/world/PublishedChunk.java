@@ -5,13 +5,20 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Chunk;
+import dev.loam.protocol.v1.Datum;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.storage.Snapshot;
+import dev.loam.server.storage.StateEntries;
+import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.storage.format.StoredState;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** What clients may see of a chunk, which is only ever what a crash could not take back. Immutable. */
 public sealed interface PublishedChunk {
@@ -24,7 +31,9 @@ public sealed interface PublishedChunk {
     }
 
     static PublishedChunk of(Snapshot snapshot) {
-        return snapshot.revision() == 0 && snapshot.voxels().hasUniform()
+        return snapshot.revision() == 0
+                        && snapshot.state().getRevision() == 0
+                        && snapshot.voxels().hasUniform()
                 ? new Uniform(snapshot.voxels().getUniform())
                 : Encoded.of(snapshot);
     }
@@ -36,7 +45,7 @@ public sealed interface PublishedChunk {
                 : (Encoded) chunk;
     }
 
-    /** Never edited, and one block throughout. */
+    /** Never changed, with no state of the game's, and one block throughout. */
     record Uniform(int block) implements PublishedChunk {}
 
     /** Its stored record is damaged. */
@@ -45,33 +54,42 @@ public sealed interface PublishedChunk {
     /**
      * The chunk at some revision, as the very bytes that a socket gets, and the short tail of deltas since. So a chunk
      * is encoded once however many are sent it, and a busy one is not encoded anew for each.
+     *
+     * @param state the game's state as of the base, which is for the server alone
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or written to, and shared on purpose.
-    record Encoded(byte[] baseFrame, List<Delta> tail, long revision, int memoryBytes) implements PublishedChunk {
-        private static final int OVERHEAD_BYTES = SLOT_BYTES + 52;
+    record Encoded(byte[] baseFrame, List<Delta> tail, long revision, StoredState state, int baseBytes, int memoryBytes)
+            implements PublishedChunk {
+        private static final int OVERHEAD_BYTES = SLOT_BYTES + 60;
         private static final int DELTA_OVERHEAD_BYTES = 200;
 
         static Encoded of(Snapshot snapshot) {
-            Chunk chunk = Chunk.newBuilder()
+            Chunk.Builder chunk = Chunk.newBuilder()
                     .setAt(snapshot.chunk().toWire())
                     .setRevision(snapshot.revision())
-                    .setVoxels(snapshot.voxels())
-                    .build();
+                    .setVoxels(snapshot.voxels());
+            int bytes = OVERHEAD_BYTES;
+            if (snapshot.state().getEntriesCount() > 0) {
+                List<StateEntry> entries = snapshot.state().getEntriesList();
+                chunk.addAllData(StateEntries.shared(entries));
+                bytes += entries.stream().mapToInt(StateEntries::memoryBytes).sum();
+            }
             byte[] frame = Frames.of(ServerMessage.newBuilder().setChunk(chunk).build());
-            return new Encoded(frame, List.of(), snapshot.revision(), OVERHEAD_BYTES + frame.length);
+            bytes += frame.length;
+            return new Encoded(frame, List.of(), snapshot.revision(), snapshot.state(), bytes, bytes);
         }
 
         static int memoryBytes(Delta delta) {
-            return DELTA_OVERHEAD_BYTES + delta.getChangesCount() * Integer.BYTES;
+            return DELTA_OVERHEAD_BYTES * (1 + delta.getDataCount()) + delta.getSerializedSize();
         }
 
         /** The same base with another tail. */
         Encoded withTail(List<Delta> deltas, long revisionAfter) {
-            int bytes = OVERHEAD_BYTES + baseFrame.length;
+            int bytes = baseBytes;
             for (Delta delta : deltas) {
                 bytes += memoryBytes(delta);
             }
-            return new Encoded(baseFrame, deltas, revisionAfter, bytes);
+            return new Encoded(baseFrame, deltas, revisionAfter, state, baseBytes, bytes);
         }
 
         /** Base and tail go in one message, so that no client shows the base's older blocks in between. */
@@ -84,6 +102,16 @@ public sealed interface PublishedChunk {
                 for (int i = 0; i < delta.getChangesCount(); i++) {
                     chunk.addChanges(delta.getChanges(i));
                 }
+            }
+            if (tail.stream().anyMatch(delta -> delta.getDataCount() > 0)) {
+                Map<Datum, Datum> latest = new LinkedHashMap<>();
+                Stream.concat(
+                                chunk.getDataList().stream(),
+                                tail.stream().flatMap(delta -> delta.getDataList().stream()))
+                        .forEach(datum ->
+                                latest.put(datum.toBuilder().clearValue().build(), datum));
+                latest.values().removeIf(datum -> !datum.hasValue());
+                chunk.clearData().addAllData(latest.values()).setRevision(revision - chunk.getChangesCount());
             }
             return Frames.of(ServerMessage.newBuilder().setChunk(chunk).build());
         }

@@ -22,6 +22,7 @@ final class Residency {
     private final WorldContext context;
     private final Map<PagePos, Page> pages = new HashMap<>();
     private final Set<Page> cachedOldestFirst = new LinkedHashSet<>();
+    private Tenant tenant = new Tenant() {};
     private long queuedChunks;
     private long residentChunks;
     private long residentBytes;
@@ -29,6 +30,10 @@ final class Residency {
 
     Residency(WorldContext context) {
         this.context = context;
+    }
+
+    void listen(Tenant listener) {
+        tenant = listener;
     }
 
     @Nullable
@@ -62,6 +67,13 @@ final class Residency {
     }
 
     Page hold(PagePos pos, long slots) {
+        Page page = pin(pos, slots);
+        tenant.held(pos, slots & page.published());
+        return page;
+    }
+
+    /** Holds chunks for the server's own sake, which is no reason for a game to hear of them. */
+    Page pin(PagePos pos, long slots) {
         Page page = pages.computeIfAbsent(pos, Page::new);
         page.addHolder(slots);
         long absent = slots & page.slots(ABSENT);
@@ -100,6 +112,7 @@ final class Residency {
         } else {
             enterCache(page, 1L << slot, LOADING);
         }
+        tenant.loaded(page.pos().chunk(slot), chunk);
     }
 
     /** Gives up a load that failed and that nothing waits for. */
@@ -128,7 +141,8 @@ final class Residency {
             while (Long.bitCount(slots) > budget) {
                 slots &= slots - 1;
             }
-            unload(page, slots);
+            tenant.unloading(page.pos(), slots);
+            unload(page, slots & page.slots(CACHED));
             budget -= Long.bitCount(slots);
         }
     }
@@ -162,6 +176,7 @@ final class Residency {
         for (long rest = slots; rest != 0; rest &= rest - 1) {
             page.publish(Long.numberOfTrailingZeros(rest), null);
         }
+        tenant.unloaded(page.pos(), slots);
         dropIfEmpty(page);
     }
 

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 final class TickTimer {
     enum Phase {
         INBOX,
+        GAME,
         UPKEEP,
         CROWD,
         LOADING,

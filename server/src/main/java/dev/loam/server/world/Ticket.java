@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One owner's demand that a disc of columns stay loaded. A column and an owner identify it.
  *
  * @param radius in columns: it holds those whose squared distance is at most this squared
+ * @param loadOnly whether the game stands still in them
  */
 public record Ticket(
         ColumnPos column,
@@ -20,9 +21,11 @@ public record Ticket(
         String reason,
         int radius,
         boolean persistent,
-        @Nullable Instant expiresAt) {
+        @Nullable Instant expiresAt,
+        boolean loadOnly) {
     public static final int MAX_RADIUS = 128;
 
+    private static final String MODULE_PREFIX = "game/";
     private static final int MAX_OWNER_LENGTH = 64;
     private static final int MAX_REASON_LENGTH = 256;
     private static final Instant LATEST_EXPIRY = Instant.parse("9999-12-31T23:59:59Z");
@@ -49,6 +52,28 @@ public record Ticket(
         }
     }
 
+    /** A ticket whose columns tick. */
+    public Ticket(
+            ColumnPos column,
+            String owner,
+            String reason,
+            int radius,
+            boolean persistent,
+            @Nullable Instant expiresAt) {
+        this(column, owner, reason, radius, persistent, expiresAt, false);
+    }
+
+    /** The owner of a module's ticket. */
+    public static String ownerFor(String module, String label) {
+        return MODULE_PREFIX + module + "/" + label;
+    }
+
+    /** The module whose quota it counts against, or the empty string. */
+    String module() {
+        int end = owner.startsWith(MODULE_PREFIX) ? owner.indexOf('/', MODULE_PREFIX.length()) : -1;
+        return end < 0 ? "" : owner.substring(MODULE_PREFIX.length(), end);
+    }
+
     static Ticket from(StoredTicket stored) {
         long expiry = stored.getExpiresAtMillis();
         return new Ticket(
@@ -57,7 +82,8 @@ public record Ticket(
                 stored.getReason(),
                 stored.getRadius(),
                 true,
-                expiry == 0 ? null : Instant.ofEpochMilli(expiry));
+                expiry == 0 ? null : Instant.ofEpochMilli(expiry),
+                stored.getLoadOnly());
     }
 
     public boolean covers(ColumnPos other) {
@@ -82,6 +108,7 @@ public record Ticket(
                 .setOwner(owner)
                 .setReason(reason)
                 .setRadius(radius)
+                .setLoadOnly(loadOnly)
                 .setExpiresAtMillis(expiresAt == null ? 0 : expiresAt.toEpochMilli())
                 .build();
     }

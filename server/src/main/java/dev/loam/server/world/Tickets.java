@@ -2,6 +2,8 @@ package dev.loam.server.world;
 
 import dev.loam.protocol.ColumnPos;
 import dev.loam.server.config.WorldConfig;
+import dev.loam.server.world.game.Game;
+import it.unimi.dsi.fastutil.objects.Object2LongOpenHashMap;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -20,6 +22,8 @@ final class Tickets {
     private final WorldContext context;
     private final Chunks chunks;
     private final Commits commits;
+    private final Game game;
+    private final Object2LongOpenHashMap<String> columnsByModule = new Object2LongOpenHashMap<>();
     private final Map<Key, Held> tickets = new LinkedHashMap<>();
     private final NavigableSet<Ticket> soonestToExpire =
             new TreeSet<>(Comparator.comparing((Ticket ticket) -> Objects.requireNonNull(ticket.expiresAt()))
@@ -32,7 +36,8 @@ final class Tickets {
 
     private record Held(Ticket ticket, int columnCount, Claim claim) {}
 
-    Tickets(WorldContext context, Chunks chunks, Commits commits) {
+    Tickets(WorldContext context, Chunks chunks, Commits commits, Game game) {
+        this.game = game;
         this.context = context;
         this.chunks = chunks;
         this.commits = commits;
@@ -46,6 +51,12 @@ final class Tickets {
         return tickets.values().stream().map(Held::ticket).toList();
     }
 
+    @Nullable
+    Ticket find(ColumnPos column, String owner) {
+        Held held = tickets.get(new Key(column, owner));
+        return held == null ? null : held.ticket;
+    }
+
     /** Why there is no room for this ticket, or null if there is. */
     @Nullable
     String checkRoom(Ticket ticket) {
@@ -54,6 +65,11 @@ final class Tickets {
         long columns = columnCount + ticket.columns().size() - (replaced == null ? 0 : replaced.columnCount);
         if (replaced == null && tickets.size() >= limits.max()) {
             return "there are " + tickets.size() + " tickets, which is the limit set by tickets.max";
+        }
+        long own = columnsByModule.getLong(ticket.module()) + columns - columnCount;
+        if (!ticket.module().isEmpty() && own > limits.columnsPerModule()) {
+            return "the module would hold " + own + " columns, and tickets.columns_per_module is "
+                    + limits.columnsPerModule();
         }
         if (columns > limits.maxColumns()) {
             return "tickets would hold " + columns + " columns, and tickets.max_columns is " + limits.maxColumns();
@@ -71,7 +87,7 @@ final class Tickets {
         Held held = new Held(ticket, columns.size(), chunks.claimColumns(columns));
         remove(ticket.column(), ticket.owner());
         tickets.put(new Key(ticket.column(), ticket.owner()), held);
-        columnCount += held.columnCount;
+        count(held, true);
         if (ticket.expiresAt() != null) {
             soonestToExpire.add(ticket);
         }
@@ -91,8 +107,8 @@ final class Tickets {
         if (held == null) {
             return false;
         }
+        count(held, false);
         chunks.scheduler().release(held.claim);
-        columnCount -= held.columnCount;
         if (held.ticket.expiresAt() != null) {
             soonestToExpire.remove(held.ticket);
         }
@@ -110,6 +126,16 @@ final class Tickets {
                 return;
             }
             remove(ticket.column(), ticket.owner());
+        }
+    }
+
+    private void count(Held held, boolean added) {
+        int change = added ? held.columnCount : -held.columnCount;
+        columnCount += change;
+        columnsByModule.addTo(held.ticket.module(), change);
+        columnsByModule.remove(held.ticket.module(), 0L);
+        if (!held.ticket.loadOnly()) {
+            held.claim.parts().forEach(part -> game.ticketChanged(part.page().pos(), part.slots(), added));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.loam.server.world;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
+import java.util.function.ObjLongConsumer;
 
 /**
  * The chunks that one player holds: all within the load radius, and those met earlier that are still within the
@@ -93,6 +94,19 @@ public final class View {
         long z = page.z() - corner.z();
         boolean inside = page.face() == corner.face() && (x | y | z) >= 0 && x < side && y < side && z < side;
         return inside ? (int) ((y * side + z) * side + x) : NO_CELL;
+    }
+
+    /** Visits, page by page, the slots that this view holds and the other does not. */
+    public void forEachNotIn(View other, ObjLongConsumer<PagePos> action) {
+        for (int cell = 0; cell < held.length; cell++) {
+            if (held[cell] != 0) {
+                PagePos page = pageAt(cell);
+                long slots = held[cell] & ~other.held(other.cellOf(page));
+                if (slots != 0) {
+                    action.accept(page, slots);
+                }
+            }
+        }
     }
 
     /** Moves sets of slots from another view's cells to this one's. Pages outside this grid are left out. */

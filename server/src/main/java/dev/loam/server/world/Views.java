@@ -4,6 +4,7 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.server.config.WorldConfig;
+import dev.loam.server.world.game.Game;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,6 +13,7 @@ import java.util.Set;
 final class Views {
     private final WorldContext context;
     private final Chunks chunks;
+    private final Game game;
     private final View empty;
 
     /** A view moves at most once a tick, so that teleporting without pause costs no more than flying. */
@@ -20,7 +22,8 @@ final class Views {
     private long tick;
     private int memoryCapChunks = Integer.MAX_VALUE;
 
-    Views(WorldContext context, Chunks chunks) {
+    Views(WorldContext context, Chunks chunks, Game game) {
+        this.game = game;
         this.context = context;
         this.chunks = chunks;
         empty = View.empty(chunks.heights());
@@ -97,6 +100,7 @@ final class Views {
         View view = from.moveTo(player.position.block().chunk(), player.radii, heading);
         Holding holding = chunks.residency().move(player.demand.holding(), view);
         player.demand.follow(holding);
+        game.viewMoved(player.inGame, view);
         player.viewMovedAt = player.position;
         player.viewMovedInTick = tick;
         chunks.scheduler().request(player.demand);

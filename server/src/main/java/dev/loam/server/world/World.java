@@ -2,6 +2,7 @@ package dev.loam.server.world;
 
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
+import dev.loam.protocol.v1.GameRequest;
 import dev.loam.server.config.WorldConfig;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -97,6 +98,11 @@ public final class World {
 
     public boolean edit(Client client, long editId, BlockEdit edit) {
         return offerNow(edit.size(), () -> engine.players.edit(client, editId, edit));
+    }
+
+    /** It is answered as an edit is. */
+    public boolean request(Client client, GameRequest request) {
+        return offerNow(2 + request.getSerializedSize() / Long.SIZE, () -> engine.players.request(client, request));
     }
 
     private boolean offerNow(int weight, Runnable task) {

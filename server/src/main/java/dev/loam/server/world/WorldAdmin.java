@@ -7,12 +7,14 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.WorldInfo;
+import dev.loam.server.api.GameWorld;
 import dev.loam.server.config.WorldConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -76,7 +78,20 @@ public final class WorldAdmin {
             if (refusal != null) {
                 answer.complete(refusal);
             } else {
-                engine.edits.submit(this, edit, answer::complete);
+                engine.edits.submit(this, null, edit, answer::complete);
+            }
+        });
+    }
+
+    /** Runs code as a module's callback would be run. If it throws, nothing is changed, and the future fails with that. */
+    public <T> CompletableFuture<T> call(Function<GameWorld, T> callback) {
+        return change(answer -> {
+            CompletableFuture<T> result = new CompletableFuture<>();
+            Throwable thrown = engine.game.call(world -> result.complete(callback.apply(world)));
+            if (thrown != null) {
+                answer.completeExceptionally(thrown);
+            } else {
+                engine.commits.acknowledge(() -> answer.complete(result.join()));
             }
         });
     }

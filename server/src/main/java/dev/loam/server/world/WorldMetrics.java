@@ -1,6 +1,7 @@
 package dev.loam.server.world;
 
 import dev.loam.protocol.v1.EditResult;
+import dev.loam.server.world.game.Host;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -37,6 +38,8 @@ final class WorldMetrics {
     private final Tags tags;
     private final Map<EditResult.Status, Counter> edits = new EnumMap<>(EditResult.Status.class);
 
+    private final Map<Host.Event, Counter> gameEvents = new EnumMap<>(Host.Event.class);
+
     WorldMetrics(String world, MeterRegistry registry) {
         this.registry = registry;
         tags = Tags.of("world", world);
@@ -51,6 +54,9 @@ final class WorldMetrics {
         storageErrors = counter("storage.errors", "Reads and writes that failed or found damage");
         tickTime = timer("tick", "How long the world's thread worked in a tick");
         commitTime = timer("commit", "Time from sealing a commit to its being durable");
+        for (Host.Event event : Host.Event.values()) {
+            gameEvents.put(event, counter("game.events", "What the game's simulation has done", "event", label(event)));
+        }
         for (EditResult.Status status : EditResult.Status.values()) {
             if (status != EditResult.Status.UNRECOGNIZED && status != EditResult.Status.STATUS_UNSPECIFIED) {
                 edits.put(status, counter("edits", "Players' edits answered", "result", label(status)));
@@ -60,6 +66,10 @@ final class WorldMetrics {
 
     void countEdit(EditResult.Status status) {
         Objects.requireNonNull(edits.get(status)).increment();
+    }
+
+    void count(Host.Event event, int times) {
+        Objects.requireNonNull(gameEvents.get(event)).increment(times);
     }
 
     Counter phaseSeconds(Enum<?> phase) {

@@ -62,7 +62,8 @@ final class Workload {
             while (true) {
                 String owner = "owner-" + owners++;
                 int x = owners % 4;
-                admin.post("/api/tickets", new TicketRoutes.Add(x, 0, owner, null, 0, null, true), JsonObject.class);
+                admin.post(
+                        "/api/tickets", new TicketRoutes.Add(x, 0, owner, null, 0, null, true, null), JsonObject.class);
                 if (x % 2 == 0) {
                     added.add(owner);
                 } else {

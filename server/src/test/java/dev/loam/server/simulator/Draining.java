@@ -46,7 +46,8 @@ final class Draining implements Part {
     public void deserted() {
         env.run(Simulation.REST);
         atRest();
-        if (env.status().tickets() == 0) {
+        // Deferred updates and the world's own data stay in memory.
+        if (env.status().tickets() == 0 && env.store.keys(Table.STATE).isEmpty()) {
             assertThat(env.status().neededBytes())
                     .as("the memory of an empty world")
                     .isZero();

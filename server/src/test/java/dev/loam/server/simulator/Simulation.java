@@ -2,6 +2,7 @@ package dev.loam.server.simulator;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.fixture.Env;
+import dev.loam.server.fixture.MemoryStore;
 import dev.loam.server.fixture.MockClient;
 import dev.loam.server.world.Arrival;
 import java.time.Duration;
@@ -43,25 +44,36 @@ final class Simulation {
 
     private record Action(String name, Runnable body) {}
 
-    Simulation(long seed) {
+    /** A run of edits or of a game. They are kept apart, since the checks of edits account for every change. */
+    Simulation(long seed, boolean ofGame) {
         this.seed = seed;
         random = new Random(new SplittableRandom(seed).nextLong());
-        env = createEnv();
-        history = new History(env.store);
+        env = createEnv(ofGame);
+        history = new History(ofGame ? new MemoryStore() : env.store);
         env.store.listen(batch -> batch.forEach(write -> digest(Arrays.hashCode(write.value()))));
-        parts = List.of(
-                new Scheduling(this),
-                new DiskFaults(this),
-                new Restarts(this),
-                new Visitors(this),
-                new SlowLinks(this),
-                new Editing(this),
-                new Ticketing(this),
-                new Damage(this),
-                new Recovered(this),
-                new Sightings(this),
-                new Convergence(this),
-                new Draining(this));
+        parts = ofGame
+                ? List.of(
+                        new Scheduling(this),
+                        new DiskFaults(this),
+                        new Restarts(this),
+                        new Visitors(this),
+                        new SlowLinks(this),
+                        new Ticketing(this),
+                        new Machines(this),
+                        new Draining(this))
+                : List.of(
+                        new Scheduling(this),
+                        new DiskFaults(this),
+                        new Restarts(this),
+                        new Visitors(this),
+                        new SlowLinks(this),
+                        new Editing(this),
+                        new Ticketing(this),
+                        new Damage(this),
+                        new Recovered(this),
+                        new Sightings(this),
+                        new Convergence(this),
+                        new Draining(this));
     }
 
     /** Returns a digest of all that was stored and sent. */
@@ -178,9 +190,11 @@ final class Simulation {
         digest = 31 * digest + value;
     }
 
-    private Env createEnv() {
+    private Env createEnv(boolean ofGame) {
         return new Env(
-                oneOf(400 << 10, 1 << 30, 1 << 30),
+                ofGame ? 1 << 30 : oneOf(400 << 10, 1 << 30, 1 << 30),
+                ofGame ? List.of(Machines::module) : List.of(),
+                "updates.per_tick=" + (ofGame ? oneOf(2, 65536) : 65536),
                 "world.min_y=-64",
                 "world.max_y=63",
                 "rules.reach=4096",

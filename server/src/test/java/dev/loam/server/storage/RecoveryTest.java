@@ -10,6 +10,7 @@ import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.embed.DataFolder;
 import dev.loam.server.embed.OpenWorld;
+import dev.loam.server.storage.format.JournalEntry;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -40,8 +41,16 @@ class RecoveryTest {
 
     @Test
     void theJournalIsFoldedIntoSnapshotsSkippingWhatTheyHold() throws Exception {
-        commit.journal(1, List.of(delta(CHUNK, 0, 7, 1), delta(OTHER, 0, 9, 3)));
-        commit.journal(2, List.of(delta(CHUNK, 1, 8, 2)));
+        commit.journal(
+                1,
+                JournalEntry.newBuilder()
+                        .addAllDeltas(List.of(delta(CHUNK, 0, 7, 1), delta(OTHER, 0, 9, 3)))
+                        .build());
+        commit.journal(
+                2,
+                JournalEntry.newBuilder()
+                        .addAllDeltas(List.of(delta(CHUNK, 1, 8, 2)))
+                        .build());
         commit.save(new Snapshot(CHUNK, 1, VoxelCodec.uniform(4)));
         world.records().write(commit);
 
@@ -56,7 +65,11 @@ class RecoveryTest {
 
     @Test
     void aDamagedEntryIsKeptAndLaterOnesStillApply() throws Exception {
-        commit.journal(2, List.of(delta(CHUNK, 1, 8, 2)));
+        commit.journal(
+                2,
+                JournalEntry.newBuilder()
+                        .addAllDeltas(List.of(delta(CHUNK, 1, 8, 2)))
+                        .build());
         world.records().write(commit);
         folder.store()
                 .write(List.of(new Write(Table.JOURNAL, world.records().keys().journal(1), new byte[] {9})));
@@ -69,7 +82,11 @@ class RecoveryTest {
     @Test
     void aDamagedChunkIsNotOverwrittenAndItsEditsAreKept() throws Exception {
         commit.save(new Snapshot(OTHER, 0, Voxels.getDefaultInstance()));
-        commit.journal(1, List.of(delta(CHUNK, 0, 8, 2), delta(OTHER, 0, 8, 2)));
+        commit.journal(
+                1,
+                JournalEntry.newBuilder()
+                        .addAllDeltas(List.of(delta(CHUNK, 0, 8, 2), delta(OTHER, 0, 8, 2)))
+                        .build());
         world.records().write(commit);
         folder.store()
                 .write(List.of(new Write(Table.CHUNK, world.records().keys().chunk(CHUNK), new byte[] {9})));

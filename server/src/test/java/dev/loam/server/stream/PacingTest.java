@@ -28,7 +28,8 @@ class PacingTest {
     private static final BlockPos HOME = new BlockPos(0, 0, 0);
     private static final long MILLISECOND_NANOS = 1_000_000;
 
-    private final Env env = new Env("loading.distance=256");
+    /** The noise has sand and water in mid-air. */
+    private final Env env = new Env("loading.distance=256", "modules.disabled=sandbox");
 
     @BeforeEach
     void storeTerrain() throws StorageException {

@@ -1,0 +1,195 @@
+package dev.loam.bench.game;
+
+import dev.loam.server.stream.StreamMetrics;
+import dev.loam.server.stream.StreamLoop;
+import dev.loam.server.stream.PlayerStream;
+import dev.loam.server.stream.Link;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.ByteArrayInputStream;
+import java.lang.management.ManagementFactory;
+import java.util.stream.DoubleStream;
+import java.util.DoubleSummaryStatistics;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import dev.loam.server.world.Arrival;
+import dev.loam.server.world.BlockEdit;
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ColumnPos;
+import java.util.concurrent.CompletableFuture;
+import dev.loam.server.config.ConfigSource;
+import java.util.function.Consumer;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.protocol.v1.Disconnect;
+import dev.loam.server.world.EditOutcome;
+import dev.loam.protocol.v1.EditResult;
+import java.util.function.Function;
+import dev.loam.server.api.GameModule;
+import dev.loam.server.api.GameWorld;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import dev.loam.server.embed.Modules;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.loam.server.embed.OpenWorld;
+import java.nio.file.Path;
+import java.util.Queue;
+import dev.loam.protocol.v1.ServerMessage;
+import java.util.Set;
+import dev.loam.server.api.Setup;
+import dev.loam.server.embed.StartException;
+import dev.loam.server.world.Surroundings;
+import dev.loam.server.world.Ticket;
+import java.io.UncheckedIOException;
+import dev.loam.server.world.World;
+import dev.loam.server.config.WorldConfig;
+/**
+ * A flat world on RocksDB, with the sandbox and one more module. The calling thread does the work of the world, the
+ * workers, the writer and the game loop, so its CPU time counts them all. It leaves out the collector's threads, and
+ * RocksDB's own.
+ */
+final class SteppedWorld implements AutoCloseable {
+    private static final long MEMORY_BYTES = 1L << 30;
+
+    private final DataFolder folder;
+    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private final Queue<Runnable> jobs = new ArrayDeque<>();
+    private final StreamLoop loop;
+    private final World world;
+    private boolean woken;
+    private long nowNanos;
+
+    SteppedWorld(Path data, Consumer<Setup> module) throws StartException {
+        List<String> settings = List.of("world.generator=flat", "spawn.keep_loaded=false", "simulation.max_network_chunks=4096");
+        WorldConfig config = new ConfigSource(null, Map.of(), settings).load().config().world();
+        folder = DataFolder.open(data, MEMORY_BYTES / 4);
+        List<GameModule> modules = new ArrayList<>(Modules.find(data, config));
+        modules.add(new GameModule() {
+            @Override
+            public String name() {
+                return "bench";
+            }
+
+            @Override
+            public void setUp(Setup setup) {
+                module.accept(setup);
+            }
+        });
+        InstantSource clock = () -> Instant.EPOCH.plusNanos(nowNanos);
+        loop = new StreamLoop(jobs::add, () -> nowNanos, new StreamMetrics(List.of(config.name()), meters), MEMORY_BYTES);
+        world = new World(
+                config,
+                OpenWorld.open(folder.store(), config, modules, clock).ground(),
+                new Surroundings(() -> woken = true, clock, jobs::add, 1, jobs::add, List.of(loop), meters, MEMORY_BYTES, 1),
+                nowNanos);
+    }
+
+    /** Runs one tick and all that follows from it, and returns the CPU time that took, in milliseconds. */
+    double tick() {
+        long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        nowNanos += World.TICK_NANOS;
+        do {
+            woken = false;
+            world.step(nowNanos);
+            for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
+                job.run();
+            }
+        } while (woken);
+        return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e6;
+    }
+
+    DoubleSummaryStatistics ticks(int count) {
+        return DoubleStream.generate(this::tick).limit(count).summaryStatistics();
+    }
+
+    /** The callback runs in the next tick. */
+    <T> CompletableFuture<T> call(Function<GameWorld, T> callback) {
+        return world.admin().call(callback);
+    }
+
+    void act(Consumer<GameWorld> callback) {
+        await(call(game -> {
+            callback.accept(game);
+            return true;
+        }));
+    }
+
+    void place(String block, List<BlockPos> places) {
+        BlockEdit edit = new BlockEdit();
+        int id = world.admin().info().getBlocksList().indexOf(block);
+        places.forEach(at -> edit.set(at, id));
+        EditOutcome outcome = await(world.admin().edit(edit));
+        if (outcome.status() != EditResult.Status.COMMITTED) {
+            throw new IllegalStateException(outcome.toString());
+        }
+    }
+
+    /** Has the columns round the origin tick. */
+    void hold(int radiusColumns) {
+        await(world.admin().addTicket(new Ticket(new ColumnPos(0, 0), "bench", "", radiusColumns, false, null)));
+        ticks(20);
+    }
+
+    /** Puts a player at the origin, on a link that takes all that it is given. */
+    void watch() {
+        Drain drain = new Drain();
+        drain.stream = loop.open(drain);
+        world.join(drain.stream, new Arrival("watcher", Set.of(), 0, null));
+        ticks(20);
+    }
+
+    long count(String name, String... tags) {
+        return (long) meters.get(name).tags(tags).counter().count();
+    }
+
+    <T> T await(CompletableFuture<T> answer) {
+        while (!answer.isDone()) {
+            tick();
+        }
+        return answer.join();
+    }
+
+    @Override
+    public void close() {
+        folder.close();
+    }
+
+    private final class Drain implements Link {
+        private static final int MAX_MARK_BYTES = 16;
+
+        private @Nullable PlayerStream stream;
+
+        @Override
+        public void write(byte[] frame) {
+            try {
+                ServerMessage message = frame.length > MAX_MARK_BYTES
+                        ? ServerMessage.getDefaultInstance()
+                        : ServerMessage.parseDelimitedFrom(new ByteArrayInputStream(frame));
+                if (message.hasMark()) {
+                    jobs.add(() -> {
+                        Objects.requireNonNull(stream).credit(message.getMark().getId());
+                        loop.settle();
+                    });
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public boolean isWritable() {
+            return true;
+        }
+
+        @Override
+        public void disconnect(Disconnect.Reason reason, String detail) {
+            throw new IllegalStateException("the watcher was dropped: " + detail);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What the game's systems cost, on a world that one thread steps by hand. */
+@NullMarked
+package dev.loam.bench.game;
+
+import org.jspecify.annotations.NullMarked;

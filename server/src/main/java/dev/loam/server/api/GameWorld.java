@@ -1,0 +1,93 @@
+package dev.loam.server.api;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Position;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One world, for use inside a callback. A callback reads what it has written. To touch a chunk that is not loaded
+ * throws, which undoes the callback; for a block's update, {@link BorderPolicy} says what follows.
+ */
+public interface GameWorld {
+    /** What {@link #block} answers beyond the world's height or border, and in a damaged chunk. */
+    int OUTSIDE = -1;
+
+    /** How many ticks have been simulated since the server started. */
+    long tick();
+
+    List<Player> players();
+
+    boolean isLoaded(ChunkPos chunk);
+
+    /** Whether block updates run there. */
+    boolean isActive(ChunkPos chunk);
+
+    int block(BlockPos at);
+
+    /** A block that is replaced loses its data, its pending update and its connections. */
+    void setBlock(BlockPos at, int block);
+
+    /** A block has one pending update: of two, the sooner stays. The delay counts ticks in which its chunk is active. */
+    void schedule(BlockPos at, int delayTicks, Priority priority);
+
+    default void schedule(BlockPos at, int delayTicks) {
+        schedule(at, delayTicks, Priority.NORMAL);
+    }
+
+    /** Cancels the block's update, whether it is pending or deferred. */
+    void cancel(BlockPos at);
+
+    /** The world's own data. What is shared goes to every player. */
+    Data data();
+
+    /** Never shared. See {@link Setup#onColumnLoad}. */
+    Data data(ColumnPos column);
+
+    /** What is shared goes to those who have the chunk. */
+    Data data(ChunkPos chunk);
+
+    Data data(BlockPos at);
+
+    /** Joins a block to those that touch it and are connected with the same kind, such as {@code "mygame:pipe"}. */
+    void connect(String kind, BlockPos at);
+
+    void disconnect(String kind, BlockPos at);
+
+    Optional<Network> network(String kind, BlockPos at);
+
+    /** When a block or data of the chunk last changed, to the second. Empty if never. */
+    Optional<Instant> lastChange(ChunkPos chunk);
+
+    void markChanged(ChunkPos chunk);
+
+    /** The loaded chunks that were changed once, but not within {@code simulation.idle_after}. */
+    List<ChunkPos> idleChunks();
+
+    /** Throws {@link IllegalStateException} if the world or the chunk has all the entities that it takes. */
+    Entity spawn(String kind, Position position);
+
+    /** Empty if it has been removed, or its chunk is not loaded. */
+    Optional<Entity> entity(long id);
+
+    List<Entity> entities(ChunkPos chunk);
+
+    Anchor addAnchor(BlockPos at);
+
+    /**
+     * Keeps the columns within a radius loaded, through restarts too. It replaces this module's ticket with the same
+     * column and label. Returns false if the module's quota, or the world's, has no room.
+     */
+    boolean addTicket(ColumnPos column, String label, int radius, TicketMode mode);
+
+    void removeTicket(ColumnPos column, String label);
+
+    /** Whether updates and entities run in a ticket's columns. */
+    enum TicketMode {
+        TICK,
+        LOAD_ONLY
+    }
+}

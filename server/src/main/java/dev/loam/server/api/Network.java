@@ -1,0 +1,16 @@
+package dev.loam.server.api;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import java.util.List;
+import java.util.Set;
+
+/** Connected blocks that touch face to face, as they were when asked for. It is the same object until they change. */
+public interface Network {
+    Set<ChunkPos> chunks();
+
+    List<BlockPos> blocks();
+
+    /** False if it borders a chunk that is not loaded, in which it may go on. */
+    boolean isWhole();
+}

@@ -1,0 +1,19 @@
+package dev.loam.server.api;
+
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Scope;
+
+/** Somebody who is in the world. */
+public interface Player {
+    String name();
+
+    Position position();
+
+    boolean may(Scope scope);
+
+    /** What is shared goes to this player alone. It cannot be changed once the player has left. */
+    Data data();
+
+    /** Sends up to 64 KiB, once all that has happened so far is on disk. */
+    void send(String channel, byte[] payload);
+}

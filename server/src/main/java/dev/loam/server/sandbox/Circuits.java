@@ -1,0 +1,88 @@
+package dev.loam.server.sandbox;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.server.api.BlockType;
+import dev.loam.server.api.GameWorld;
+import dev.loam.server.api.Network;
+import dev.loam.server.api.Priority;
+import dev.loam.server.api.Setup;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Clocks, wires and lamps that touch are one network. Its wires and lamps are on while any of its clocks is. */
+final class Circuits {
+    private static final String KIND = "sandbox:circuit";
+
+    private final int clockTicks;
+    private final Part clock;
+    private final List<Part> followers;
+
+    /** A change wakes every wire of a network, and the first to run does the work of all. */
+    private final Set<Network> refreshed = new HashSet<>();
+
+    private long refreshedInTick;
+
+    private record Part(BlockType type, int off, int on) {
+        boolean is(int block) {
+            return block == off || block == on;
+        }
+
+        static Part declare(Setup setup, String name) {
+            return new Part(setup.block(name, name + "_on"), setup.blockId(name), setup.blockId(name + "_on"));
+        }
+    }
+
+    private Circuits(Setup setup, int clockTicks) {
+        this.clockTicks = clockTicks;
+        clock = Part.declare(setup, "clock");
+        followers = List.of(Part.declare(setup, "wire"), Part.declare(setup, "lamp"));
+    }
+
+    static void addTo(Setup setup, int clockTicks) {
+        Circuits circuits = new Circuits(setup, clockTicks);
+        circuits.clock.type.onPlaced(circuits::wind).onUpdate(circuits::flip);
+        for (Part part : circuits.followers) {
+            part.type.wakesAfter(1).onUpdate(circuits::refresh).onPlaced((world, at) -> {
+                if (part.is(world.block(at))) {
+                    world.connect(KIND, at);
+                }
+            });
+        }
+    }
+
+    private void wind(GameWorld world, BlockPos at) {
+        if (clock.is(world.block(at))) {
+            world.connect(KIND, at);
+            // Before the wires, so that they see every clock of this tick.
+            world.schedule(at, clockTicks, Priority.HIGH);
+        }
+    }
+
+    private void flip(GameWorld world, BlockPos at) {
+        world.setBlock(at, world.block(at) == clock.on ? clock.off : clock.on);
+        wind(world, at);
+    }
+
+    private void refresh(GameWorld world, BlockPos at) {
+        if (refreshedInTick != world.tick()) {
+            refreshedInTick = world.tick();
+            refreshed.clear();
+        }
+        // An imported wire was never placed.
+        world.connect(KIND, at);
+        Network network = world.network(KIND, at).orElseThrow();
+        if (!refreshed.add(network)) {
+            return;
+        }
+        List<BlockPos> blocks = network.blocks();
+        boolean powered = blocks.stream().anyMatch(block -> world.block(block) == clock.on);
+        for (BlockPos block : blocks) {
+            for (Part part : followers) {
+                if (part.is(world.block(block))) {
+                    world.setBlock(block, powered ? part.on : part.off);
+                }
+            }
+        }
+    }
+}

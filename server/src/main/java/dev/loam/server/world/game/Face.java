@@ -1,0 +1,66 @@
+package dev.loam.server.world.game;
+
+import dev.loam.protocol.ChunkPos;
+
+/** The six sides of a block or a chunk. */
+enum Face {
+    WEST(-1, 0, 0),
+    EAST(1, 0, 0),
+    DOWN(0, -1, 0),
+    UP(0, 1, 0),
+    NORTH(0, 0, -1),
+    SOUTH(0, 0, 1);
+
+    @SuppressWarnings("MutablePublicArray") // Never written to; values() would copy it in the hottest loop.
+    static final Face[] ALL = values();
+
+    private final int dx;
+    private final int dy;
+    private final int dz;
+
+    /** From a voxel's index to that of the one beside it. */
+    private final int step;
+
+    /** The bits of an index that are this face's axis, and what they are at the face. */
+    private final int axis;
+
+    private final int edge;
+
+    Face(int dx, int dy, int dz) {
+        this.dx = dx;
+        this.dy = dy;
+        this.dz = dz;
+        step = ChunkPos.voxelIndex(dx, dy, dz);
+        axis = Math.abs(step) * (ChunkPos.SIZE - 1);
+        edge = step > 0 ? axis : 0;
+    }
+
+    static boolean isAtAny(int index) {
+        for (Face face : ALL) {
+            if (face.leaves(index)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a step this way from the voxel leaves its chunk. */
+    boolean leaves(int index) {
+        return (index & axis) == edge;
+    }
+
+    /** The index of the voxel on this side, in whichever chunk it is. */
+    int next(int index) {
+        return leaves(index) ? index ^ axis : index + step;
+    }
+
+    ChunkPos of(ChunkPos chunk) {
+        return chunk.plus(dx, dy, dz);
+    }
+
+    /** This face in a set of them. */
+    @SuppressWarnings("EnumOrdinal")
+    int bit() {
+        return 1 << ordinal();
+    }
+}

@@ -1,0 +1,300 @@
+package dev.loam.server.world.game;
+
+import com.google.protobuf.ByteString;
+import dev.loam.protocol.Changes;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
+import dev.loam.protocol.Position;
+import dev.loam.server.api.GameWorld;
+import dev.loam.server.api.Setup;
+import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.storage.format.StoredEntry;
+import dev.loam.server.world.PublishedChunk;
+import dev.loam.server.world.Tenant;
+import dev.loam.server.world.View;
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One world's game: its systems, and the events by which the world drives them. Each event hands all that it changed to
+ * the host before it returns, and so never straddles two commits. A check answers null for yes, and otherwise why not.
+ */
+public final class Game implements Tenant {
+    /** Between callbacks, what has gathered is flushed at these sizes. An open chunk takes 64 KB. */
+    private static final int FLUSH_AT_CHUNKS = 256;
+
+    private static final int FLUSH_AT_STEPS = 1 << 17;
+
+    final Host host;
+    final Rulebook rules;
+    final boolean hasModules;
+    final Stage stage;
+    final LiveChunks chunks;
+    final Blocks blocks;
+    final Callbacks callbacks;
+    final Updates updates;
+    final Borders borders;
+    final Networks networks;
+    final Entities entities;
+    final Activation activation;
+    final Anchors anchors;
+    final Roster roster;
+    final LoadEvents loadEvents;
+    final GameWorld world;
+
+    /** It stands still while the simulation is paused. */
+    long tick;
+
+    int unflushedSteps;
+
+    private boolean stopped;
+
+    /** The changes of one edit in one chunk, packed as {@link Changes} does it. */
+    public interface EditPart {
+        ChunkPos chunk();
+
+        IntList changes();
+    }
+
+    public Game(Host host, Rulebook rules, List<StoredEntry> stored) {
+        this.host = host;
+        this.rules = rules;
+        hasModules = !rules.modules.isEmpty();
+        stage = new Stage(host);
+        chunks = new LiveChunks(this, host);
+        blocks = new Blocks(this);
+        callbacks = new Callbacks(this);
+        updates = new Updates(this);
+        borders = new Borders(this);
+        networks = new Networks(this);
+        entities = new Entities(this);
+        activation = new Activation(this);
+        anchors = new Anchors(this);
+        roster = new Roster(this);
+        loadEvents = new LoadEvents(this);
+        world = new ModuleWorld(this);
+        for (StoredEntry entry : stored) {
+            switch (entry.getEntry().getKind()) {
+                case DATA -> roster.worldData.restore(entry.getEntry());
+                case INBOX -> borders.restore(entry);
+                case LAST_ENTITY -> entities.restoreLastId(entry.getEntry().getTime());
+                default -> {}
+            }
+        }
+    }
+
+    public void start() {
+        runEach(rules.starts);
+        flush();
+    }
+
+    public void tick() {
+        if (stopped) {
+            return;
+        }
+        boolean running = host.isKeepingUp();
+        tick += running ? 1 : 0;
+        activation.settle();
+        if (running) {
+            loadEvents.tick();
+            runEach(rules.ticks);
+            updates.run();
+            entities.tick();
+        } else {
+            host.count(Host.Event.TICK_PAUSED, 1);
+        }
+        flush();
+    }
+
+    /** Unloads everything as far as modules can tell, and stops every clock. The players must have left. */
+    public void stop() {
+        if (!stopped) {
+            stopped = true;
+            loadEvents.stop();
+            chunks.all().forEach(chunk -> activation.set(chunk, LiveChunk.UNWANTED));
+            flush();
+        }
+    }
+
+    /** Runs an operator's or an embedding program's code as a callback. Returns what it threw, or null. */
+    public @Nullable Throwable call(Consumer<GameWorld> callback) {
+        Throwable thrown = stage.attempt("admin", () -> callback.accept(world));
+        if (thrown == null) {
+            callbacks.finish(null);
+        } else {
+            callbacks.undo();
+        }
+        flush();
+        return thrown;
+    }
+
+    /** No module hears of the player until {@link #greet}. */
+    public GamePlayer seat(Host.Seat seat, List<StateEntry> data) {
+        return new GamePlayer(this, seat, data);
+    }
+
+    public void greet(GamePlayer player) {
+        roster.add(player);
+        callbacks.tell(rules.joins, player);
+        flush();
+    }
+
+    public void leave(GamePlayer player) {
+        callbacks.tell(rules.leaves, player);
+        flush();
+        roster.remove(player);
+        player.focus.remove();
+    }
+
+    public void viewMoved(GamePlayer player, View view) {
+        if (hasModules) {
+            player.focus.moveTo(view.center(), view.radii());
+        }
+    }
+
+    public @Nullable String checkMove(GamePlayer player, Position to) {
+        return rules.moveChecks.isEmpty()
+                ? null
+                : finish(callbacks.attemptAll(rules.moveChecks, check -> check.check(world, player, to)));
+    }
+
+    /** Makes the changes, unless a module refuses one. Their chunks must be loaded and available. */
+    public @Nullable String edit(@Nullable GamePlayer player, Collection<? extends EditPart> parts) {
+        Throwable thrown = callbacks.attemptAll(rules.editChecks, check -> {
+            for (EditPart part : parts) {
+                part.changes()
+                        .forEach((int change) -> check.check(
+                                world, player, part.chunk().block(Changes.voxelIndex(change)), (char) change));
+            }
+        });
+        if (thrown != null) {
+            return finish(thrown);
+        }
+        callbacks.together(() -> {
+            callbacks.finish(null);
+            parts.forEach(this::apply);
+        });
+        flush();
+        return null;
+    }
+
+    public @Nullable String request(GamePlayer player, String channel, ByteString payload) {
+        Hook<Setup.RequestHandler> hook = rules.requests.get(channel);
+        return hook == null
+                ? "no module listens on that channel"
+                : finish(stage.attempt(
+                        hook.module(), () -> hook.callback().handle(world, player, payload.toByteArray())));
+    }
+
+    /** A ticket that ticks has taken hold of these slots, or let go of them. */
+    public void ticketChanged(PagePos page, long slots, boolean added) {
+        for (Zone zone : List.of(activation.updateZone, activation.entityZone)) {
+            if (added) {
+                zone.add(page, slots);
+            } else {
+                zone.remove(page, slots);
+            }
+        }
+    }
+
+    @Override
+    public void loaded(ChunkPos pos, PublishedChunk chunk) {
+        boolean hasState = chunk instanceof PublishedChunk.Encoded encoded
+                && encoded.state().getEntriesCount() > 0;
+        if (hasState || borders.awaits(pos)) {
+            chunks.find(pos);
+            flush();
+        }
+        if (loadEvents.isUsed && !stopped) {
+            loadEvents.wanted(pos);
+        }
+    }
+
+    @Override
+    public void held(PagePos page, long slots) {
+        if (loadEvents.isUsed && !stopped) {
+            PagePos.forEachSlot(slots, slot -> loadEvents.wanted(page.chunk(slot)));
+        }
+    }
+
+    /** False while modules would have to hear of an unload and could not write. */
+    public boolean canUnload() {
+        return !loadEvents.isUsed || host.isKeepingUp();
+    }
+
+    @Override
+    public void unloading(PagePos page, long slots) {
+        if (loadEvents.isUsed && !stopped) {
+            loadEvents.unloading(page, slots);
+        }
+        chunks.forEach(page, slots, chunk -> {
+            activation.set(chunk, LiveChunk.UNWANTED);
+            activation.stir(chunk);
+        });
+        flush();
+    }
+
+    @Override
+    public void unloaded(PagePos page, long slots) {
+        chunks.forEach(page, slots, chunk -> {
+            entities.unloaded(chunk);
+            chunks.drop(chunk);
+            networks.unloaded(chunk);
+        });
+    }
+
+    public long memoryBytes() {
+        return chunks.memoryBytes()
+                + borders.memoryBytes()
+                + entities.memoryBytes()
+                + activation.memoryBytes()
+                + roster.memoryBytes()
+                + loadEvents.memoryBytes();
+    }
+
+    /** For between callbacks. Returns whether it flushed. */
+    boolean flushIfFull() {
+        boolean full = chunks.borrowed() >= FLUSH_AT_CHUNKS || unflushedSteps >= FLUSH_AT_STEPS;
+        if (full) {
+            flush();
+        }
+        return full;
+    }
+
+    private void flush() {
+        unflushedSteps = 0;
+        entities.flush();
+        chunks.flush();
+        borders.flush();
+        roster.flush();
+    }
+
+    /** Chunk by chunk, so that a wide edit does not have them all open at once. */
+    private void apply(EditPart part) {
+        LiveChunk chunk = chunks.require(part.chunk());
+        Throwable thrown = stage.attempt(
+                "",
+                () -> part.changes()
+                        .forEach((int change) -> blocks.set(chunk, Changes.voxelIndex(change), (char) change)));
+        if (thrown != null) {
+            throw new IllegalStateException("an edit failed half way", thrown);
+        }
+        callbacks.finish(null);
+        flushIfFull();
+    }
+
+    private @Nullable String finish(@Nullable Throwable thrown) {
+        String refusal = callbacks.finish(thrown);
+        flush();
+        return refusal;
+    }
+
+    private void runEach(List<Hook<Consumer<GameWorld>>> hooks) {
+        for (Hook<Consumer<GameWorld>> hook : hooks) {
+            callbacks.run(hook.module(), () -> hook.callback().accept(world));
+        }
+    }
+}

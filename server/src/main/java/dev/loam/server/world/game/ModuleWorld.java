@@ -1,0 +1,199 @@
+package dev.loam.server.world.game;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Position;
+import dev.loam.server.api.Anchor;
+import dev.loam.server.api.Data;
+import dev.loam.server.api.Entity;
+import dev.loam.server.api.GameWorld;
+import dev.loam.server.api.Network;
+import dev.loam.server.api.Player;
+import dev.loam.server.api.Priority;
+import dev.loam.server.storage.StateEntries;
+import dev.loam.server.world.Ticket;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The world as modules see it: each call is checked here, and passed to the system that does it. */
+final class ModuleWorld implements GameWorld {
+    private final Game game;
+    private final Stage stage;
+
+    ModuleWorld(Game game) {
+        this.game = game;
+        stage = game.stage;
+    }
+
+    @Override
+    public long tick() {
+        return game.tick;
+    }
+
+    @Override
+    public List<Player> players() {
+        return inside().roster.players();
+    }
+
+    @Override
+    public boolean isLoaded(ChunkPos chunk) {
+        return inside().host.published(chunk) != null;
+    }
+
+    @Override
+    public boolean isActive(ChunkPos chunk) {
+        LiveChunk live = inside().chunks.find(chunk);
+        return live != null && live.active;
+    }
+
+    @Override
+    public int block(BlockPos at) {
+        return inside().blocks.get(at);
+    }
+
+    @Override
+    public void setBlock(BlockPos at, int block) {
+        inside().blocks.set(at, block);
+    }
+
+    @Override
+    public void schedule(BlockPos at, int delayTicks, Priority priority) {
+        inside().blocks.schedule(at, UpdateQueue.order(UpdateQueue.requireDelay(delayTicks), priority));
+    }
+
+    @Override
+    public void cancel(BlockPos at) {
+        inside().blocks.cancel(at);
+    }
+
+    @Override
+    public Data data() {
+        return game.roster.worldData.view(StateEntries.NO_BLOCK);
+    }
+
+    @Override
+    public Data data(ColumnPos column) {
+        if (!game.loadEvents.hasColumns) {
+            throw new IllegalStateException(
+                    "columns have data only if a module asks for onColumnLoad or onColumnUnload");
+        }
+        return data(column.chunk(StateEntries.COLUMN_LAYER));
+    }
+
+    @Override
+    public Data data(ChunkPos chunk) {
+        return game.chunks.data(chunk(chunk)).view(StateEntries.NO_BLOCK);
+    }
+
+    @Override
+    public Data data(BlockPos at) {
+        return game.chunks.data(chunk(at)).view(at.voxelIndex());
+    }
+
+    @Override
+    public void connect(String kind, BlockPos at) {
+        game.networks.connect(kind, chunk(at), at.voxelIndex());
+    }
+
+    @Override
+    public void disconnect(String kind, BlockPos at) {
+        game.networks.disconnect(kind, chunk(at), at.voxelIndex());
+    }
+
+    @Override
+    public Optional<Network> network(String kind, BlockPos at) {
+        return game.networks.at(kind, chunk(at), at.voxelIndex());
+    }
+
+    @Override
+    public Optional<Instant> lastChange(ChunkPos chunk) {
+        LiveChunk live = chunk(chunk);
+        if (live.marked) {
+            return Optional.of(Instant.ofEpochSecond(game.host.now().getEpochSecond()));
+        }
+        return live.changedAtSeconds == LiveChunk.NEVER
+                ? Optional.empty()
+                : Optional.of(Instant.ofEpochSecond(live.changedAtSeconds));
+    }
+
+    @Override
+    public void markChanged(ChunkPos chunk) {
+        LiveChunk live = chunk(chunk);
+        stage.onKeep(() -> game.chunks.mark(live));
+    }
+
+    @Override
+    public List<ChunkPos> idleChunks() {
+        long latest = game.host
+                .now()
+                .minus(game.host.config().simulation().idleAfter())
+                .getEpochSecond();
+        return inside().chunks.all().stream()
+                .filter(chunk -> !chunk.marked && chunk.changedAtSeconds < latest)
+                .map(chunk -> chunk.pos)
+                .filter(chunk -> chunk.y() != StateEntries.COLUMN_LAYER)
+                .toList();
+    }
+
+    @Override
+    public Entity spawn(String kind, Position position) {
+        return inside().entities.spawn(kind, position);
+    }
+
+    @Override
+    public Optional<Entity> entity(long id) {
+        return inside().entities.find(id);
+    }
+
+    @Override
+    public List<Entity> entities(ChunkPos chunk) {
+        Set<LiveEntity> entities = chunk(chunk).entities;
+        return entities == null ? List.of() : List.copyOf(entities);
+    }
+
+    @Override
+    public Anchor addAnchor(BlockPos at) {
+        return inside().anchors.add(at);
+    }
+
+    @Override
+    public boolean addTicket(ColumnPos column, String label, int radius, TicketMode mode) {
+        Ticket ticket = new Ticket(column, owner(label), "", radius, true, null, mode == TicketMode.LOAD_ONLY);
+        return ticket.equals(prepareUndo(column, ticket.owner())) || game.host.addTicket(ticket);
+    }
+
+    @Override
+    public void removeTicket(ColumnPos column, String label) {
+        if (prepareUndo(column, owner(label)) != null) {
+            game.host.resetTicket(column, owner(label), null);
+        }
+    }
+
+    /** Returns the ticket that an undo will bring back. */
+    private @Nullable Ticket prepareUndo(ColumnPos column, String owner) {
+        Ticket old = inside().host.ticket(column, owner);
+        stage.onUndo(() -> game.host.resetTicket(column, owner, old));
+        return old;
+    }
+
+    private String owner(String label) {
+        return Ticket.ownerFor(stage.module(), label);
+    }
+
+    private LiveChunk chunk(ChunkPos chunk) {
+        return inside().chunks.require(chunk);
+    }
+
+    private LiveChunk chunk(BlockPos at) {
+        return inside().chunks.require(at);
+    }
+
+    private Game inside() {
+        stage.requireCallback();
+        return game;
+    }
+}
