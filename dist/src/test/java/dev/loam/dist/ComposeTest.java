@@ -23,12 +23,12 @@ class ComposeTest {
     }
 
     @Test
-    void onlyGamePortsArePublishedBeyondLoopback() throws IOException {
+    void onlyTheGamePortIsPublishedBeyondLoopback() throws IOException {
         assertThat(ofEveryService("ports"))
                 .filteredOn(
                         port -> !port.has("host_ip") || !text(port, "host_ip").equals("127.0.0.1"))
                 .map(port -> text(port, "target"))
-                .containsExactly("7450", "7451");
+                .containsExactly("7450");
     }
 
     @Test

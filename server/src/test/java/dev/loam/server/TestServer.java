@@ -28,7 +28,7 @@ import org.awaitility.Awaitility;
 
 /** A real server in this process, on free ports and real RocksDB, and the clients that a test connects to it. */
 public final class TestServer implements AutoCloseable {
-    public static final List<String> FREE_PORTS = List.of("network.port=0", "network.websocket_port=0", "ops.port=0");
+    public static final List<String> FREE_PORTS = List.of("network.port=0", "ops.port=0");
 
     private final Path data;
     private final ConfigSource source;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where a running server listens: the content of {@code server.json}, and the answer to {@code GET /api/server}.
- * The WebSocket listener shares the game listener's host and its use of TLS.
+ * {@code websocketPort} is reserved, and always 0.
  */
 public record ServerInfo(
         long pid,

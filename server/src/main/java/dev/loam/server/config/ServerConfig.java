@@ -29,7 +29,6 @@ public record ServerConfig(
     public record Network(
             String bind,
             int port,
-            int websocketPort,
             boolean proxyProtocol,
             Duration loginTimeout,
             Duration idleTimeout,

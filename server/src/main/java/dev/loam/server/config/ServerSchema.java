@@ -50,10 +50,10 @@ final class ServerSchema {
 
     private ServerConfig.Network network() {
         String bind = values.host("network.bind");
+        values.integer("network.websocket_port", 0, 65_535); // Reserved: checked, and not used.
         return new ServerConfig.Network(
                 bind,
                 port("network.port", bind),
-                port("network.websocket_port", bind),
                 values.flag("network.proxy_protocol"),
                 values.duration("network.login_timeout", "100ms", "1h"),
                 values.duration("network.idle_timeout", "100ms", "1d"),
