@@ -126,11 +126,6 @@ public final class AdminClient {
         return call("DELETE", path, "", answer);
     }
 
-    /** A page's URL with the admin token in its fragment, which a browser sends to no server. It is a secret. */
-    public String linkTo(String page) {
-        return base + page + "#token=" + encode(token);
-    }
-
     /** The server's URL. */
     @Override
     public String toString() {

@@ -1,10 +1,13 @@
 package dev.loam.server.cli;
 
+import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.AdminException;
+import dev.loam.server.ops.map.MapRoutes;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "map", description = "Print a link to the live map. It holds the admin token, so keep it to yourself.")
+@Command(name = "map", description = "Print a link to the live map. It logs in once, within ten minutes.")
 final class MapCommand extends ApiCommand {
     @Mixin
     WorldOption world = new WorldOption();
@@ -13,7 +16,9 @@ final class MapCommand extends ApiCommand {
 
     @Override
     void run() throws AdminException {
-        get(world.path("/api/status")); // A wrong token or world is better refused here than in the browser.
-        output.print(new Link(server.connect().linkTo(world.path("/"))), Link::url);
+        AdminClient api = server.connect();
+        String code = api.post(world.path("/api/map/link"), Map.of(), MapRoutes.Link.class)
+                .code();
+        output.print(new Link(api + world.path("/") + "#code=" + code), Link::url);
     }
 }

@@ -101,7 +101,7 @@ public final class LoamServer implements AutoCloseable {
         BlockRoutes.addTo(api, worlds);
         TicketRoutes.addTo(api, worlds);
         PregenRoutes.addTo(api, worlds);
-        MapRoutes.addTo(api, worlds, parts.add(new Tiles()));
+        MapRoutes.addTo(api, worlds, parts.add(new Tiles()), secrets);
         BackupRoutes.addTo(api, backups::take);
         ConfigRoutes.addTo(api, worlds, source, settings);
 

@@ -1,5 +1,6 @@
 package dev.loam.server.ops.map;
 
+import dev.loam.server.auth.Secrets;
 import dev.loam.protocol.ColumnPos;
 import dev.loam.server.ops.Places;
 import dev.loam.server.ops.Response;
@@ -21,6 +22,11 @@ import java.util.TreeSet;
 public final class MapRoutes {
     private static final int MAX_NAMES = 20;
 
+    /** What a link to the page holds after {@code #code=}. */
+    public record Link(String code) {}
+
+    record Login(String token) {}
+
     record Column(long x, long z) {}
 
     record States(String states) {}
@@ -36,8 +42,14 @@ public final class MapRoutes {
 
     private MapRoutes() {}
 
-    public static void addTo(Router router, Worlds worlds, Tiles tiles) {
+    public static void addTo(Router router, Worlds worlds, Tiles tiles, Secrets secrets) {
         MapPage.addTo(router);
+        Links links = new Links();
+        router.post("/api/map/link", request -> {
+            worlds.of(request); // A wrong world is better refused now than in the browser.
+            return new Link(links.make(secrets.adminToken(), System.nanoTime()));
+        });
+        router.post("/map/login", request -> new Login(links.redeem(request.as(Link.class).code(), System.nanoTime())));
         router.get(
                 "/api/map/tile",
                 request -> Response.of(

@@ -3,12 +3,20 @@
 const login = document.querySelector('#login');
 const world = new URLSearchParams(location.search).get('world');
 
-function takeTokenFromAddress() {
-  const token = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (token !== null) {
-    history.replaceState(null, '', location.pathname + location.search);
-    useToken(token);
-  }
+/** Trades the code in a link for the token. */
+async function followLink() {
+  const code = new URLSearchParams(location.hash.slice(1)).get('code');
+  if (code === null) return;
+  history.replaceState(null, '', location.pathname + location.search);
+  await send('map/login', {method: 'POST', body: JSON.stringify({code})})
+    .then(response => response.json())
+    .then(({token, error}) => token ? useToken(token) : refuse(error), error => refuse(error.message));
+}
+
+const send = (url, options) => fetch(url, options).catch(() => Promise.reject(new Error('The server does not answer.')));
+
+function refuse(reason) {
+  Object.assign(login.querySelector('#refused'), {textContent: reason, hidden: false});
 }
 
 function useToken(token) {
@@ -29,11 +37,10 @@ async function token() {
 export async function request(method, route, parameters = {}) {
   const query = new URLSearchParams(world === null ? parameters : {world, ...parameters});
   const sent = await token();
-  const response = await fetch(`api/${route}?${query}`, {method, headers: {Authorization: `Bearer ${sent}`}})
-    .catch(() => Promise.reject(new Error('The server does not answer.')));
+  const response = await send(`api/${route}?${query}`, {method, headers: {Authorization: `Bearer ${sent}`}});
   if (response.status === 401 && sent === sessionStorage.getItem('token')) {
     sessionStorage.removeItem('token');
-    login.querySelector('#refused').hidden = false;
+    refuse('The server refused that token.');
   }
   if (!response.ok) throw new Error((await response.json()).error);
   return response;
@@ -43,8 +50,8 @@ export const get = async (route, parameters) => (await request('GET', route, par
 
 export const sleep = millis => new Promise(resolve => setTimeout(resolve, millis));
 
-takeTokenFromAddress();
-addEventListener('hashchange', takeTokenFromAddress);
+await followLink();
+addEventListener('hashchange', followLink);
 login.querySelector('form').addEventListener('submit', event => {
   event.preventDefault();
   useToken(event.target.elements.token.value);

@@ -13,6 +13,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
@@ -39,6 +40,7 @@ class MapPageTest {
 
     private static TestServer server;
     private static ChromeDriver browser;
+    private static String link;
 
     @BeforeAll
     static void start() throws Exception {
@@ -78,11 +80,13 @@ class MapPageTest {
     }
 
     @Test
-    void aPastedTokenOpensItAndAWrongOneIsAskedForAgain() throws Exception {
+    void aUsedLinkOrAWrongTokenIsRefusedAndAPastedTokenOpensIt() throws Exception {
         openLink();
         browser.executeScript("sessionStorage.clear()");
-        browser.navigate().refresh();
+        browser.get("about:blank");
+        browser.get(link);
 
+        eventually(() -> assertThat(text("#login")).contains("That link has been used"));
         eventually(() -> find("#login input").sendKeys("wrong", Keys.ENTER));
         eventually(() -> assertThat(text("#login")).contains("refused"));
         assertThat(text("#numbers")).isEmpty();
@@ -138,7 +142,10 @@ class MapPageTest {
     private static void openLink() throws Exception {
         browser.get("about:blank");
         browser.manage().logs().get("browser"); // Reading the log empties it.
-        browser.get(AdminClient.local(data).linkTo("/"));
+        AdminClient api = AdminClient.local(data);
+        link = api + "/#code="
+                + api.post("/api/map/link", Map.of(), MapRoutes.Link.class).code();
+        browser.get(link);
         eventually(() -> assertThat(text("#world")).isEqualTo("main"));
     }
 

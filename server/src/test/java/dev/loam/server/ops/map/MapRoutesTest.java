@@ -3,6 +3,7 @@ package dev.loam.server.ops.map;
 import static dev.loam.server.TestServer.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.JsonObject;
 import dev.loam.protocol.BlockPos;
@@ -49,7 +50,7 @@ class MapRoutesTest {
     }
 
     @Test
-    void thePageIsOpenAndStrictButItsDataNeedsTheTokenThatTheLinkHolds() throws Exception {
+    void thePageIsOpenAndStrictButItsDataNeedsTheTokenThatALinkGivesOnce() throws Exception {
         start("world.generator=flat");
         for (String path : List.of("/", "/map/main.js", "/map/leaflet.js", "/map/leaflet.css")) {
             HttpResponse<byte[]> page = get(path, "none");
@@ -63,10 +64,16 @@ class MapRoutesTest {
         StringWriter out = new StringWriter();
         Main.commandLine("map").setOut(new PrintWriter(out, true)).execute("map", "--data", data.toString());
         URI link = URI.create(out.toString().strip());
-        assertThat(link.toString()).startsWith(base() + "/?world=main#token=");
+        assertThat(link.toString()).startsWith(base() + "/?world=main#code=");
+        assertThat(link.toString()).doesNotContain(Secrets.open(data).adminToken());
+        MapRoutes.Link code = new MapRoutes.Link(link.getFragment().replace("code=", ""));
+        AdminClient browser = AdminClient.remote(base(), "none", null);
+        assertThatThrownBy(() -> browser.post("/api/map/link", code, JsonObject.class)).hasMessageContaining("token");
+        String token = browser.post("/map/login", code, MapRoutes.Login.class).token();
+        assertThatThrownBy(() -> browser.post("/map/login", code, JsonObject.class)).hasMessageContaining("used");
         for (String route : List.of("tile?level=0&x=0&z=0", "columns?x=0&z=0&width=1&depth=1", "why?x=0&z=0")) {
             assertThat(get("/api/map/" + route, "none").statusCode()).isEqualTo(401);
-            assertThat(get("/api/map/" + route, link.getFragment().replace("token=", ""))
+            assertThat(get("/api/map/" + route, token)
                             .statusCode())
                     .isEqualTo(200);
         }

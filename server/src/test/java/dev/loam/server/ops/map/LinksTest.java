@@ -1,0 +1,22 @@
+package dev.loam.server.ops.map;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class LinksTest {
+    @Test
+    void aLinkEndsWithAgeOrWhenTooManyNewerOnesAreUnused() {
+        Links links = new Links();
+        List<String> codes = IntStream.rangeClosed(0, Links.MAX_UNUSED)
+                .mapToObj(i -> links.make("token " + i, 0))
+                .toList();
+        long end = Links.LIFETIME.toNanos();
+        assertThatThrownBy(() -> links.redeem(codes.get(0), 0)).hasMessageContaining("expired");
+        assertThat(links.redeem(codes.get(1), end)).isEqualTo("token 1");
+        assertThatThrownBy(() -> links.redeem(codes.get(2), end + 1)).hasMessageContaining("expired");
+    }
+}
