@@ -1,5 +1,6 @@
 package dev.loam.server.world;
 
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.server.storage.ChunkSource;
 import java.util.ArrayList;
@@ -14,14 +15,16 @@ public final class Atlas {
     private final WorldAdmin admin;
     private final Chunks chunks;
     private final ChunkSource source;
+    private final ColumnVersions versions;
 
     /** A page that is in memory, and the slots of it that were loaded and held when it was seen. */
     public record Seen(Page page, long held) {}
 
-    Atlas(WorldAdmin admin, Chunks chunks, ChunkSource source) {
+    Atlas(WorldAdmin admin, Chunks chunks, ChunkSource source, ColumnVersions versions) {
         this.admin = admin;
         this.chunks = chunks;
         this.source = source;
+        this.versions = versions;
     }
 
     public HeightRange heights() {
@@ -31,6 +34,11 @@ public final class Atlas {
     /** Has the latest voxels of any chunk that is not in memory, since a chunk is saved before it unloads. */
     public ChunkSource source() {
         return source;
+    }
+
+    /** A number that rises with each change to a block of these columns. Ask before looking at them. */
+    public long version(List<ColumnPos> columns) {
+        return columns.stream().mapToLong(versions::of).max().orElseThrow();
     }
 
     /** Answers those of the pages that are in memory. */

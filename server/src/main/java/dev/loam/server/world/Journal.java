@@ -17,6 +17,7 @@ final class Journal {
     private final Residency residency;
     private final Commits commits;
     private final DirtyChunks dirtyChunks;
+    private final ColumnVersions versions;
     private List<DirtyChunk> touched = new ArrayList<>();
     private long nextSequence;
     private long uncommittedChanges;
@@ -29,6 +30,11 @@ final class Journal {
         this.residency = residency;
         this.commits = commits;
         this.dirtyChunks = dirtyChunks;
+        versions = new ColumnVersions(context.nowNanos());
+    }
+
+    ColumnVersions versions() {
+        return versions;
     }
 
     /** Adds changes to a loaded chunk to the open commit. */
@@ -95,6 +101,9 @@ final class Journal {
             context.outbox().tellAll(audience -> audience.chunkChanged(page, slot, frame));
             uncommittedChanges -= delta.getChangesCount();
             context.metrics().blockChanges.increment(delta.getChangesCount());
+            if (delta.getChangesCount() > 0) {
+                versions.raise(chunk.pos.column());
+            }
         }
     }
 }

@@ -27,7 +27,7 @@ public final class World {
         context = new WorldContext(config, surroundings, nowNanos);
         engine = new Engine(context, ground);
         admin = new WorldAdmin(engine);
-        atlas = new Atlas(admin, engine.chunks, ground.chunks());
+        atlas = new Atlas(admin, engine.chunks, ground.chunks(), engine.journal.versions());
         nextTickNanos = nowNanos;
     }
 

@@ -1,7 +1,8 @@
 package dev.loam.server.ops.map;
 
-import dev.loam.server.auth.Secrets;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.server.auth.Secrets;
+import dev.loam.server.ops.ApiException;
 import dev.loam.server.ops.Places;
 import dev.loam.server.ops.Response;
 import dev.loam.server.ops.Router;
@@ -17,10 +18,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** The map's routes. The page also uses those for status, players and tickets. */
 public final class MapRoutes {
     private static final int MAX_NAMES = 20;
+    private static final int MAX_TILES = 4096;
 
     /** What a link to the page holds after {@code #code=}. */
     public record Link(String code) {}
@@ -28,6 +31,10 @@ public final class MapRoutes {
     record Login(String token) {}
 
     record Column(long x, long z) {}
+
+    record TileArea(int level, long x, long z, int width, int depth) {}
+
+    record Versions(List<Long> versions) {}
 
     record States(String states) {}
 
@@ -49,15 +56,31 @@ public final class MapRoutes {
             worlds.of(request); // A wrong world is better refused now than in the browser.
             return new Link(links.make(secrets.adminToken(), System.nanoTime()));
         });
-        router.post("/map/login", request -> new Login(links.redeem(request.as(Link.class).code(), System.nanoTime())));
-        router.get(
-                "/api/map/tile",
-                request -> Response.of(
-                                "application/octet-stream", tiles.get(worlds.of(request), request.as(Tile.class)))
-                        .with("content-encoding", "gzip"));
+        router.post(
+                "/map/login",
+                request -> new Login(links.redeem(request.as(Link.class).code(), System.nanoTime())));
+        router.get("/api/map/tile", request -> tile(worlds.of(request), request.as(Tile.class), tiles));
+        router.get("/api/map/versions", request -> versions(worlds.of(request), request.as(TileArea.class)));
         router.get(
                 "/api/map/columns", request -> new States(ColumnStates.of(worlds.of(request), request.as(Area.class))));
         router.get("/api/map/why", request -> why(worlds.of(request), request.as(Column.class)));
+    }
+
+    private static Response tile(World world, Tile tile, Tiles tiles) {
+        long version = world.atlas().version(tile.columns());
+        return Response.of("application/octet-stream", tiles.get(world, tile, version))
+                .with("content-encoding", "gzip")
+                .with("loam-version", Long.toString(version));
+    }
+
+    private static Versions versions(World world, TileArea area) {
+        if (area.width < 1 || area.depth < 1 || (long) area.width * area.depth > MAX_TILES) {
+            throw ApiException.badRequest("an area has 1 to " + MAX_TILES + " tiles");
+        }
+        return new Versions(IntStream.range(0, area.width * area.depth)
+                .mapToObj(i -> new Tile(area.level, area.x + i % area.width, area.z + i / area.width))
+                .map(tile -> world.atlas().version(tile.columns()))
+                .toList());
     }
 
     /** Asks about one chunk at a time, so that no tick waits for a whole column. */

@@ -56,13 +56,6 @@ final class Survey {
         }));
     }
 
-    /** A number that each edit to these pages raises, for as long as its chunk is in memory. */
-    long revisions() {
-        long[] sum = {0};
-        forEachChunk((pos, chunk, held) -> sum[0] += chunk instanceof PublishedChunk.Encoded it ? it.revision() : 0);
-        return sum[0];
-    }
-
     private void look(Atlas atlas, List<PagePos> batch) {
         Worlds.await(atlas.look(batch)).forEach(seen -> pages.put(seen.page().pos(), seen));
     }

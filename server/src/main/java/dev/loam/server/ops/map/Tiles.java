@@ -16,14 +16,14 @@ public final class Tiles implements AutoCloseable {
     private final PaintLane lane = new PaintLane();
     private final Map<String, Palette> palettes = new ConcurrentHashMap<>();
 
-    /** The pixels as {@link Shading#paint} gives them, gzipped. Blocks. */
-    byte[] get(World world, Tile tile) {
-        Survey survey = new Survey(world.atlas(), tile.columns());
-        TileCache.Key key = new TileCache.Key(world.name(), tile, survey.revisions());
-        byte[] picture = cache.get(key, System.nanoTime());
+    /** The pixels as {@link Shading#paint} gives them, gzipped, and no older than this version. Blocks. */
+    byte[] get(World world, Tile tile, long version) {
+        TileCache.Key key = new TileCache.Key(world.name(), tile, version);
+        byte[] picture = cache.get(key);
         if (picture == null) {
+            Survey survey = new Survey(world.atlas(), tile.columns());
             picture = lane.run(() -> paint(world, tile, survey));
-            cache.put(key, picture, System.nanoTime());
+            cache.put(key, picture);
         }
         return picture;
     }

@@ -2,9 +2,9 @@
 
 import {get, sleep} from './api.js';
 import {element, refreshColumn} from './column.js';
-import {dirtyPlaces, draw, scene} from './overlay.js';
+import {draw, scene} from './overlay.js';
 import {refreshTerrain} from './terrain.js';
-import {goTo, map, squareAt, visibleColumns} from './view.js';
+import {COLUMN, goTo, map, squareAt, visibleSquares} from './view.js';
 
 const POLL_MILLIS = 1000;
 const MAX_COLUMNS = 65536;
@@ -30,13 +30,9 @@ function showNumbers(status) {
 }
 
 async function refreshColumns() {
-  const area = visibleColumns();
+  const area = visibleSquares(COLUMN);
   const fits = area.width * area.depth <= MAX_COLUMNS;
-  const columns = fits ? {...area, ...await get('map/columns', area)} : null;
-  // A column's last edit may have come just before it was saved, so one that has been dirty is fetched once more.
-  const wereDirty = dirtyPlaces();
-  scene.columns = columns;
-  refreshTerrain([...wereDirty, ...dirtyPlaces()]);
+  scene.columns = fits ? {...area, ...await get('map/columns', area)} : null;
   part('#too-wide').hidden = fits;
 }
 
@@ -44,7 +40,7 @@ async function poll() {
   const status = await get('status');
   if (map.getZoom() === undefined) goTo(status.spawn.x, status.spawn.z);
   showNumbers(status);
-  const [{players}] = await Promise.all([get('players'), refreshColumns(), refreshColumn()]);
+  const [{players}] = await Promise.all([get('players'), refreshColumns(), refreshColumn(), refreshTerrain()]);
   scene.players = players;
   draw();
 }

@@ -18,7 +18,7 @@ const pixel = place => map.latLngToContainerPoint(place);
 const pixelsPerBlock = () => 2 ** map.getZoom();
 
 /** The north-west corner of each dirty column. */
-export function dirtyPlaces() {
+function dirtyPlaces() {
   if (!scene.columns) return [];
   const {width, states} = scene.columns;
   const {lat, lng} = placeOfColumn(scene.columns);

@@ -1,11 +1,10 @@
 // The terrain's tiles. They come by fetch, since an <img> cannot send the token.
 
-import {request, sleep} from './api.js';
-import {MAX_LEVEL, TILE, map, squareAt} from './view.js';
+import {get, request, sleep} from './api.js';
+import {MAX_LEVEL, TILE, map, squareAt, visibleSquares} from './view.js';
 
 /** A browser has six connections to a server, and the live data must not wait behind tiles. */
 const FETCHERS = 2;
-const REFRESH_ALL_MILLIS = 5 * 60_000;
 
 /** Each canvas on the map, with its tile's address; and those to fetch, in order. */
 const shown = new Map();
@@ -27,12 +26,17 @@ layer.on('tileunload', ({tile}) => {
 });
 layer.addTo(map);
 
-/** Fetches again the tiles that these places are in. */
-export function refreshTerrain(places) {
-  const blocks = TILE << Math.max(0, -map.getZoom());
-  const key = ({x, z}) => `${x} ${z}`;
-  const changed = new Set(places.map(place => key(squareAt(place, blocks))));
-  shown.forEach((tile, canvas) => changed.has(key(tile)) && wanted.add(canvas));
+/** Fetches again the tiles in view that have changed since they were painted. */
+export async function refreshTerrain() {
+  const level = Math.max(0, -map.getZoom());
+  const area = visibleSquares(TILE << level);
+  const {versions} = await get('map/versions', {level, ...area});
+  shown.forEach((tile, canvas) => {
+    const [dx, dz] = [Number(tile.x - area.x), Number(tile.z - area.z)];
+    const latest = tile.level === level && dx >= 0 && dx < area.width ? versions[dz * area.width + dx] : undefined;
+    const painted = canvas.dataset.version;
+    if (latest !== undefined && painted !== undefined && String(latest) !== painted) wanted.add(canvas);
+  });
 }
 
 async function paint(canvas) {
@@ -40,6 +44,7 @@ async function paint(canvas) {
   const rgba = new Uint8ClampedArray(await response.arrayBuffer());
   canvas.width = canvas.height = Math.sqrt(rgba.length / 4);
   canvas.getContext('2d').putImageData(new ImageData(rgba, canvas.width), 0, 0);
+  canvas.dataset.version = response.headers.get('loam-version');
   canvas.dispatchEvent(new Event('painted'));
 }
 
@@ -58,7 +63,4 @@ async function fetchTiles() {
   }
 }
 
-const refreshAll = () => shown.forEach((tile, canvas) => wanted.add(canvas));
-setInterval(refreshAll, REFRESH_ALL_MILLIS);
-document.addEventListener('visibilitychange', refreshAll);
 for (let i = 0; i < FETCHERS; i++) fetchTiles();

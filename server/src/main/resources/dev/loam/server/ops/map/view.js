@@ -29,9 +29,9 @@ export const squareAt = (place, blocks) => ({
   z: origin.z / BigInt(blocks) + BigInt(Math.floor(place.lat / blocks)),
 });
 
-export function visibleColumns() {
-  const corner = squareAt(map.containerPointToLatLng([0, 0]), COLUMN);
-  const last = squareAt(map.containerPointToLatLng(map.getSize()), COLUMN);
+export function visibleSquares(blocks) {
+  const corner = squareAt(map.containerPointToLatLng([0, 0]), blocks);
+  const last = squareAt(map.containerPointToLatLng(map.getSize()), blocks);
   return {...corner, width: Number(last.x - corner.x) + 1, depth: Number(last.z - corner.z) + 1};
 }
 

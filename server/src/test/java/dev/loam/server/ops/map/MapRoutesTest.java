@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
@@ -68,14 +69,14 @@ class MapRoutesTest {
         assertThat(link.toString()).doesNotContain(Secrets.open(data).adminToken());
         MapRoutes.Link code = new MapRoutes.Link(link.getFragment().replace("code=", ""));
         AdminClient browser = AdminClient.remote(base(), "none", null);
-        assertThatThrownBy(() -> browser.post("/api/map/link", code, JsonObject.class)).hasMessageContaining("token");
+        assertThatThrownBy(() -> browser.post("/api/map/link", code, JsonObject.class))
+                .hasMessageContaining("token");
         String token = browser.post("/map/login", code, MapRoutes.Login.class).token();
-        assertThatThrownBy(() -> browser.post("/map/login", code, JsonObject.class)).hasMessageContaining("used");
+        assertThatThrownBy(() -> browser.post("/map/login", code, JsonObject.class))
+                .hasMessageContaining("used");
         for (String route : List.of("tile?level=0&x=0&z=0", "columns?x=0&z=0&width=1&depth=1", "why?x=0&z=0")) {
             assertThat(get("/api/map/" + route, "none").statusCode()).isEqualTo(401);
-            assertThat(get("/api/map/" + route, token)
-                            .statusCode())
-                    .isEqualTo(200);
+            assertThat(get("/api/map/" + route, token).statusCode()).isEqualTo(200);
         }
     }
 
@@ -95,6 +96,23 @@ class MapRoutesTest {
 
         server.restart();
         assertThat(tile(0, tileX, -1)).isEqualTo(edited);
+    }
+
+    @Test
+    void anEditRaisesTheVersionOfItsTileAloneAndShowsThoughItsChunkHasLeftMemory() throws Exception {
+        start("world.generator=flat", "saving.snapshot_delay=0s", "loading.cache_size=0");
+        String area = "versions?level=0&x=-1&z=0&width=2&depth=2";
+        int grass = tile(0, 0, 0).get(0);
+        JsonArray before = json(area).getAsJsonArray("versions");
+
+        fill(5, -1, 0, 5, -1, 0, "sand");
+        long ticks = server.status().ticks();
+        TestServer.until(
+                () -> server.status().ticks() > ticks + 1 && server.status().residentChunks() == 0);
+        JsonArray after = json(area).getAsJsonArray("versions");
+        assertThat(IntStream.range(0, 4).filter(i -> !after.get(i).equals(before.get(i))))
+                .containsExactly(1);
+        assertThat(differing(tile(0, 0, 0), grass)).containsExactly(5);
     }
 
     @Test
@@ -177,6 +195,7 @@ class MapRoutesTest {
         refused("columns?x=0&z=0&width=65536&depth=65536", 400, "1 to 65536 columns");
         refused("columns?x=0&z=0&width=-1&depth=-1", 400, "1 to 65536 columns");
         refused("columns?x=0&z=" + Long.MAX_VALUE + "&width=2&depth=2", 400, "x and z go from");
+        refused("versions?level=0&x=0&z=0&width=65&depth=64", 400, "1 to 4096 tiles");
         refused("why?x=" + Long.MAX_VALUE + "&z=0", 400, "outside the world");
     }
 

@@ -35,15 +35,14 @@ class PaintingTest {
     }
 
     @Test
-    void theCacheDropsWhatIsOldestOrTooOld() {
+    void theCacheDropsWhatIsOldest() {
         TileCache cache = new TileCache(25_000);
         for (int i = 0; i < 3; i++) {
-            cache.put(key(i), new byte[10_000], i);
+            cache.put(key(i), new byte[10_000]);
         }
-        assertThat(cache.get(key(0), 3)).isNull();
-        assertThat(cache.get(key(1), 3)).isNotNull();
-        assertThat(cache.get(key(1), 1 + TileCache.MAX_AGE_NANOS)).isNull();
-        assertThat(cache.get(key(2), 1 + TileCache.MAX_AGE_NANOS)).isNotNull();
+        assertThat(cache.get(key(0))).isNull();
+        assertThat(cache.get(key(1))).isNotNull();
+        assertThat(cache.get(key(2))).isNotNull();
     }
 
     @Test
