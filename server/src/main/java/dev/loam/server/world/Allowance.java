@@ -29,6 +29,10 @@ public final class Allowance {
         return amount / perSecond * TimeUnit.SECONDS.toNanos(1);
     }
 
+    boolean isFull(long nowNanos) {
+        return nowNanos - spentUntilNanos >= burstNanos;
+    }
+
     /** Spends nothing, and returns false, if there is not enough. */
     public boolean spend(double costNanos, long nowNanos) {
         long savedNanos = Math.min(burstNanos, nowNanos - spentUntilNanos);

@@ -14,8 +14,7 @@ final class Player {
     final Arrival arrival;
     final int id;
     final long joinedAtNanos;
-    final Allowance travel;
-    final Allowance changes;
+    final Allowances.OfPlayer allowances;
     final ViewDemand demand = new ViewDemand();
 
     final GamePlayer inGame;
@@ -40,6 +39,7 @@ final class Player {
             int id,
             Position position,
             long nowNanos,
+            Allowances.OfPlayer allowances,
             List<StateEntry> data,
             Function<Player, GamePlayer> seat) {
         this.client = client;
@@ -47,8 +47,7 @@ final class Player {
         this.id = id;
         this.position = position;
         joinedAtNanos = nowNanos;
-        travel = Allowance.forClient(nowNanos);
-        changes = Allowance.forClient(nowNanos);
+        this.allowances = allowances;
         wantedViewDistance = arrival.viewDistance();
         viewMovedAt = position;
         this.data = data;

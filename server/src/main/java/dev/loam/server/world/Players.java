@@ -28,6 +28,7 @@ final class Players {
     private final PlayerRecords records;
     private final Edits edits;
     private final Map<Client, Player> players = new LinkedHashMap<>();
+    private final Allowances allowances = new Allowances();
 
     private final Game game;
     private final GameHost host;
@@ -69,6 +70,7 @@ final class Players {
                 crowd.takeId(),
                 position,
                 context.nowNanos(),
+                allowances.take(arrival.name(), context.nowNanos()),
                 data,
                 made -> game.seat(host.seat(made), data));
         players.put(client, player);
@@ -90,6 +92,7 @@ final class Players {
             views.close(player);
             crowd.remove(player);
             records.left(player);
+            allowances.keep(player.name(), player.allowances, context.nowNanos());
         }
     }
 

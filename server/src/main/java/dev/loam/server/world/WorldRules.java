@@ -94,7 +94,9 @@ final class WorldRules {
             costNanos = Math.max(
                     Allowance.costNanos(walked, rules().walkSpeed()), Allowance.costNanos(-dy, rules().flySpeed()));
         }
-        return player.travel.spend(costNanos / SPEED_TOLERANCE, context.nowNanos()) ? null : "that is too fast";
+        return player.allowances.travel().spend(costNanos / SPEED_TOLERANCE, context.nowNanos())
+                ? null
+                : "that is too fast";
     }
 
     @Nullable
@@ -135,7 +137,7 @@ final class WorldRules {
             }
         }
         int perSecond = rules().changesPerSecond();
-        if (!player.changes.spend(Allowance.costNanos(edit.size(), perSecond), context.nowNanos())) {
+        if (!player.allowances.changes().spend(Allowance.costNanos(edit.size(), perSecond), context.nowNanos())) {
             return new EditOutcome(RATE_LIMITED, "more than " + perSecond + " changes a second");
         }
         return null;

@@ -137,6 +137,24 @@ class RulesTest {
     }
 
     @Test
+    void loggingInAgainRefillsNoAllowance() {
+        MockClient ann = withScopes(Scope.EDIT);
+        ann.move(ann.position().plus(60, 0, 0));
+        BlockChange[] halfASecond =
+                Collections.nCopies(4096, set(HOME.plus(60, 0, 0), 1)).toArray(BlockChange[]::new);
+        var answers =
+                IntStream.range(0, 10).mapToObj(i -> ann.edit(halfASecond)).toList();
+        env.tick();
+
+        MockClient again = withScopes(Scope.EDIT);
+        assertThat(env.await(again.edit(halfASecond))).isEqualTo(RATE_LIMITED);
+        again.move(again.position().plus(60, 0, 0));
+        env.tick();
+        assertThat(again.corrections()).isEqualTo(1);
+        assertThat(answers).allMatch(answer -> answer.getNow(null) == COMMITTED);
+    }
+
+    @Test
     void aSecondLoginReplacesTheFirst() {
         MockClient first = env.join("ann", HOME.plus(300, 0, 0));
         env.join("bob");
