@@ -50,6 +50,23 @@ class WorldsTest {
     }
 
     @Test
+    void aStoredWorldThatIsNoLongerNamedIsMentionedWithASettingThatBringsItBack() throws Exception {
+        server.close();
+        String setting = "worlds.space.world.seed=none";
+        try (LogLines log = new LogLines()) {
+            new TestServer(data).close();
+            assertThat(log.take())
+                    .filteredOn(line -> line.startsWith("WARN World"))
+                    .singleElement()
+                    .asString()
+                    .contains("'space'", setting);
+            server = new TestServer(data, setting);
+            assertThat(log.take()).noneMatch(line -> line.startsWith("WARN World"));
+        }
+        assertThat(server.server().worlds()).containsOnlyKeys("main", "space");
+    }
+
+    @Test
     void aPlayerWhoIsSentToAnotherWorldPlaysThereAndComesBackThereAfterARestart() throws Exception {
         WorldClient ada = server.join("ada");
         AdminClient.local(data)

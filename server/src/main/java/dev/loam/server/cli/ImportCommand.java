@@ -1,5 +1,6 @@
 package dev.loam.server.cli;
 
+import dev.loam.server.config.ServerConfig;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.tools.Import;
 import dev.loam.server.tools.ProgressDisplay;
@@ -23,10 +24,12 @@ final class ImportCommand extends TerrainCommand {
     @Override
     public Integer call() throws Exception {
         WorldConfig settings = settings();
+        ServerConfig server = config.source().load().config();
         output.print(
                 ProgressDisplay.during(progress -> Import.run(data.dir, settings, file, blocks, progress)),
                 result -> "Imported %d chunks, and registered %d new blocks"
                         .formatted(result.chunks(), result.newBlocks()));
+        server.whyNotServed(world.name).ifPresent(output::note);
         return ExitCode.OK;
     }
 }

@@ -20,6 +20,11 @@ final class Output {
         command.commandLine().getOut().println(json ? Json.pretty(result) : forPeople.apply(result));
     }
 
+    /** For people, so it stays out of what scripts read. */
+    void note(String text) {
+        command.commandLine().getErr().println(text);
+    }
+
     /** Scripts get the server's answer as it came. */
     <T> void print(JsonElement answer, Class<T> type, Function<T, ?> forPeople) {
         print(answer, same -> forPeople.apply(Json.GSON.fromJson(answer, type)));

@@ -4,6 +4,7 @@ import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.server.config.ConfigException;
+import dev.loam.server.config.ServerConfig;
 import dev.loam.server.embed.OfflineWorld;
 import dev.loam.server.ops.PregenRoutes;
 import dev.loam.server.ops.StatusRoutes;
@@ -69,10 +70,10 @@ final class PregenCommand extends ApiCommand {
     }
 
     private Pregen.Result offline() throws Exception {
-        try (OfflineWorld offline = OfflineWorld.start(
-                server.dataDir(),
-                config.source().load().config(),
-                config.source().loadWorld(world.name))) {
+        ServerConfig settings = config.source().load().config();
+        try (OfflineWorld offline =
+                OfflineWorld.start(server.dataDir(), settings, config.source().loadWorld(world.name))) {
+            settings.whyNotServed(world.name).ifPresent(output::note);
             return generate(
                     StatusRoutes.status(offline.world(), 0),
                     order -> PregenRoutes.generate(offline.world().admin(), order));

@@ -3,6 +3,7 @@ package dev.loam.server.config;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a whole server. {@code reference.conf} explains each key. */
@@ -24,6 +25,15 @@ public record ServerConfig(
 
     public List<String> worldNames() {
         return worlds.stream().map(WorldConfig::name).toList();
+    }
+
+    /** What to tell an operator about a stored world that this configuration would not serve; else empty. */
+    public Optional<String> whyNotServed(String world) {
+        return worldNames().contains(world)
+                ? Optional.empty()
+                : Optional.of(("World '%1$s' is stored, but is served only if the configuration names it:"
+                                + " add `worlds.%1$s {}` to the file, or --set worlds.%1$s.world.seed=none")
+                        .formatted(world));
     }
 
     public record Network(

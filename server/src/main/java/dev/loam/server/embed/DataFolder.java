@@ -4,7 +4,9 @@ import dev.loam.server.storage.CorruptionException;
 import dev.loam.server.storage.Disk;
 import dev.loam.server.storage.FolderLock;
 import dev.loam.server.storage.Identity;
+import dev.loam.server.storage.Keys;
 import dev.loam.server.storage.StorageException;
+import dev.loam.server.storage.Table;
 import dev.loam.server.storage.WorldStore;
 import dev.loam.server.storage.rocks.RocksMetrics;
 import dev.loam.server.storage.rocks.RocksStore;
@@ -13,6 +15,8 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A server's folder, held by this process alone, with its store open. Open it before using Netty or zstd. */
 public final class DataFolder implements AutoCloseable {
@@ -96,6 +100,13 @@ public final class DataFolder implements AutoCloseable {
 
     public void bindMetrics(MeterRegistry registry) {
         RocksMetrics.bind(store, registry);
+    }
+
+    /** The stored worlds, but for any that damage hides. Reporting that is left to whatever needs them. */
+    List<String> worldNames() throws StorageException {
+        List<String> names = new ArrayList<>();
+        store.scanPastDamage(Table.WORLD, (key, value) -> names.add(Keys.worldOf(key)), gap -> {});
+        return names;
     }
 
     Identity identity() {

@@ -111,6 +111,7 @@ public final class LoamServer implements AutoCloseable {
         parts.add(() -> Files.deleteIfExists(folder.path().resolve(ServerInfo.FILE)));
         parts.add(ops::stopping);
         ports.announce();
+        folder.worldNames().forEach(name -> config.whyNotServed(name).ifPresent(LOG::warn));
     }
 
     /** Throws {@link dev.loam.server.config.ConfigException} for a mistake in the configuration. */
