@@ -40,7 +40,9 @@ class LauncherTest {
             Files.createFile(root.resolve(source));
         }
         Files.createSymbolicLink(folder.resolve("link"), root.resolve("bin/loam"));
-        tool("java", "printf '%s\\n' \"$@\"; case $* in *serve) read -r _ || true;; esac");
+        tool(
+                "java",
+                "case $* in *HeapFlag*) echo -Xmx7m; exit;; esac; printf '%s\\n' \"$@\"; case $* in *serve) read -r _ || true;; esac");
         tool("mvn", "echo built | tee -a builds; mkdir -p dist/target/launcher/release/loam/lib; [ ! -e broken ]");
     }
 
@@ -50,6 +52,13 @@ class LauncherTest {
                 .containsSequence("-Xmx1g", "*", "-cp")
                 .endsWith("dev.loam.server.cli.Main", "token", "a b", "*", "")
                 .doesNotContain("built");
+    }
+
+    @Test
+    void aServerThatMayHaveAMemoryLimitGetsAHeapToFitUnlessJavaOptsSaysOtherwise() throws Exception {
+        assertThat(run("serve", "--config", "my.conf")).containsSubsequence("-Xmx7m", "-Xmx1g");
+        assertThat(run("serve", "--set", "memory.limit=1GB")).contains("-Xmx7m");
+        assertThat(run("serve", "--data", "here")).doesNotContain("-Xmx7m");
     }
 
     @Test

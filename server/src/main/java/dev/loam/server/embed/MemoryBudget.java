@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * the collector room. RocksDB gets a sixteenth, and so do the sockets in each direction and the connections that have
  * not logged in. The rest is for the JVM's code and stacks.
  */
-record MemoryBudget(long limitBytes, long heapBytes) {
+public record MemoryBudget(long limitBytes, long heapBytes) {
     /** More would only duplicate the page cache. */
     private static final long MAX_STORE_BYTES = 256 << 20;
 
@@ -22,11 +22,16 @@ record MemoryBudget(long limitBytes, long heapBytes) {
         long available =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
         long limit = configuredBytes == null ? available : Math.min(configuredBytes, available);
-        return new MemoryBudget(limit, Math.min(limit / 2, Runtime.getRuntime().maxMemory()));
+        return new MemoryBudget(limit, limit / 2);
+    }
+
+    /** What the heap should be allowed under a configured limit. */
+    public static long heapShare(long configuredBytes) {
+        return of(configuredBytes).heapBytes;
     }
 
     long worldBytes() {
-        return heapBytes / 2;
+        return Math.min(heapBytes, Runtime.getRuntime().maxMemory()) / 2;
     }
 
     long storeBytes() {
