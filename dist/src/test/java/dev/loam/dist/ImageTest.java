@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -43,8 +45,9 @@ class ImageTest {
     @Test
     void stoppedWhilePlayersBuildItExitsCleanlyWithinTenSecondsAndKeepsTheWorld() throws IOException {
         String server = serve("");
-        startBots(server, "build --bots 4 --seconds 600");
-        await().atMost(Duration.ofMinutes(2))
+        String bots = startBots(server, "build --bots 4 --seconds 600");
+        whileRunning(server, bots)
+                .atMost(Duration.ofMinutes(2))
                 .pollInterval(Duration.ofSeconds(1))
                 .until(() -> metric(server, "loam_block_changes_total") > 0);
         podman.run("exec " + server + " loam block set -5000 300 7 sand");
@@ -111,12 +114,14 @@ class ImageTest {
     @Test
     void whileBotsRoamFarBeyondWhatFitsItStaysWithinTheContainersMemory() throws IOException {
         String server = serve("--memory %dm --memory-swap %<dm".formatted(SOAK_MIB));
-        startBots(server, "fly=4,teleport=3,build=2 --speed 60 --seconds 86400");
+        String bots = startBots(server, "fly=4,teleport=3,build=2 --speed 60 --seconds 86400");
+        Instant end = Instant.now().plus(SOAK);
         // On a slow machine it goes on until the world's memory has filled and turned over.
-        await().pollDelay(SOAK)
+        whileRunning(server, bots)
                 .pollInterval(Duration.ofSeconds(3))
                 .atMost(SOAK.plusMinutes(6))
-                .until(() -> metric(server, "loam_chunk_unloads_total") > metric(server, "loam_chunks_resident"));
+                .until(() -> Instant.now().isAfter(end)
+                        && metric(server, "loam_chunk_unloads_total") > metric(server, "loam_chunks_resident"));
 
         long peakMib = Long.parseLong(podman.run("exec " + server + " grep VmHWM /proc/1/status")
                         .replaceAll("\\D", ""))
@@ -135,14 +140,24 @@ class ImageTest {
     }
 
     private static void awaitHealth(String server) {
-        await().atMost(Duration.ofMinutes(2))
+        whileRunning(server)
+                .atMost(Duration.ofMinutes(2))
                 .pollInterval(Duration.ofSeconds(1))
                 .untilAsserted(() -> podman.run("healthcheck run " + server));
     }
 
+    /** A wait that fails at once, with the container's log, if one of these stops. */
+    private static ConditionFactory whileRunning(String... containers) {
+        return await().failFast(() -> {
+            for (String container : containers) {
+                podman.requireRunning(container);
+            }
+        });
+    }
+
     /** Like those of compose.yaml: in a container of their own, with the server's volume to read. */
-    private static void startBots(String server, String arguments) throws IOException {
-        podman.start(
+    private static String startBots(String server, String arguments) throws IOException {
+        return podman.start(
                 "--network container:%s --volumes-from %<s:ro --read-only --read-only-tmpfs=false --entrypoint loam-sim"
                         .formatted(server),
                 "--server localhost --data /data " + arguments);

@@ -56,6 +56,13 @@ final class Podman {
         return command("podman --runtime runc --cgroup-manager cgroupfs --events-backend none " + line, moreWords);
     }
 
+    void requireRunning(String container) throws IOException {
+        if (!run("inspect --format {{.State.Running}} " + container).equals("true")) {
+            String log = Program.run(podman("logs --tail 50 " + container).redirectErrorStream(true));
+            throw new AssertionError("a container has stopped, and its log ends:\n" + log);
+        }
+    }
+
     /** Newest first, since one may use the network and the volume of an older one. */
     void removeContainers() throws IOException {
         String ids = run("ps --all --quiet --sort created --filter label=" + image);
