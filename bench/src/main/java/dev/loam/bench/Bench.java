@@ -1,11 +1,10 @@
 package dev.loam.bench;
 
-import dev.loam.bench.game.GameBench;
-import dev.loam.server.embed.StartException;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.loam.bench.cases.Case;
 import dev.loam.bench.cases.Effort;
+import dev.loam.bench.game.GameBench;
 import dev.loam.bench.loam.Loam;
 import dev.loam.bench.minestom.Minestom;
 import dev.loam.bench.rig.BenchFailure;
@@ -14,6 +13,7 @@ import dev.loam.bench.rig.Terrain;
 import dev.loam.bench.rig.Tile;
 import dev.loam.bench.rig.Workshop;
 import dev.loam.protocol.Transport;
+import dev.loam.server.embed.StartException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

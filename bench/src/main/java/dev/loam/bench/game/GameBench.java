@@ -1,21 +1,22 @@
 package dev.loam.bench.game;
 
-import java.util.function.IntFunction;
-import java.util.DoubleSummaryStatistics;
-import java.util.ArrayList;
 import dev.loam.protocol.BlockPos;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
-import java.util.Random;
 import dev.loam.server.api.Setup;
 import dev.loam.server.embed.StartException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** {@code bench/run game}. Each case checks that the work was really done. */
 public final class GameBench {
     private static final int WARM_UP_TICKS = 200;
@@ -26,6 +27,7 @@ public final class GameBench {
 
     /** Each case makes a world of its own in the folder. */
     public static void run(Path scratch) throws StartException {
+        joins(scratch);
         updates(scratch.resolve("updates"));
         pending(scratch.resolve("pending"));
         entities(scratch.resolve("entities"));
@@ -33,11 +35,31 @@ public final class GameBench {
         cut(scratch.resolve("slab"), "a slab", i -> new BlockPos(i % 250, i / 250 % 20, i / 5000), 125);
     }
 
+    /** What the sandbox adds to a join on resident terrain. There are no sockets, so its share is the largest it gets. */
+    private static void joins(Path scratch) throws StartException {
+        int joins = 4000;
+        try (SteppedWorld on = new SteppedWorld(scratch.resolve("on"), null, "world.seed=1");
+                SteppedWorld off =
+                        new SteppedWorld(scratch.resolve("off"), null, "world.seed=1", "modules.disabled=sandbox")) {
+            double[] millis = new double[2];
+            for (int i = -2 * joins; i < 2 * joins; i++) {
+                SteppedWorld world = i % 2 == 0 ? on : off;
+                world.join();
+                double tick = world.tick();
+                millis[i & 1] += i < 0 ? 0 : tick / joins;
+            }
+            require(on.count("loam.chunks.sent") > 2000L * 2 * joins, "chunks sent", on.count("loam.chunks.sent"));
+            report(
+                    "a join: %.3f ms and %,d bytes with the sandbox; %.3f ms and %,d without",
+                    millis[0], on.neededBytes(), millis[1], off.neededBytes());
+        }
+    }
+
     private static void updates(Path data) throws StartException {
         int blocks = 50_000;
         try (SteppedWorld world = new SteppedWorld(data, GameBench::blinker)) {
             world.hold(6);
-            world.watch();
+            world.join();
             List<BlockPos> places = scattered(blocks, 128);
             world.place("off", places);
             world.act(game -> places.forEach(at -> game.schedule(at, 1)));
@@ -46,7 +68,9 @@ public final class GameBench {
             DoubleSummaryStatistics ticks = world.ticks(MEASURED_TICKS);
             long changes = world.count("loam.block.changes") - before;
             require(changes == (long) blocks * MEASURED_TICKS, "blocks changed on disk", changes);
-            report("updates: %,.0f a CPU-second; %.1f ms a tick of 50,000", changes * 1e3 / ticks.getSum(), ticks.getAverage());
+            report(
+                    "updates: %,.0f a CPU-second; %.1f ms a tick of 50,000",
+                    changes * 1e3 / ticks.getSum(), ticks.getAverage());
         }
     }
 
@@ -66,7 +90,9 @@ public final class GameBench {
             world.ticks(minute);
             DoubleSummaryStatistics ticks = world.ticks(minute);
             require(world.count("loam.game.events", "event", "update_run") == 0, "updates ran early", 0);
-            report("1,000,000 pending: %.3f ms a tick, at worst %.1f; %.3f with none", ticks.getAverage(), ticks.getMax(), idle);
+            report(
+                    "1,000,000 pending: %.3f ms a tick, at worst %.1f; %.3f with none",
+                    ticks.getAverage(), ticks.getMax(), idle);
         }
     }
 
@@ -74,8 +100,9 @@ public final class GameBench {
         int count = 20_000;
         try (SteppedWorld world = new SteppedWorld(data, setup -> {})) {
             world.hold(8);
-            world.watch();
-            world.act(game -> scattered(count, 128).forEach(at -> game.spawn("sandbox:creature", Position.standingIn(at))));
+            world.join();
+            world.act(game ->
+                    scattered(count, 128).forEach(at -> game.spawn("sandbox:creature", Position.standingIn(at))));
             world.ticks(WARM_UP_TICKS);
             long before = world.count("loam.game.events", "event", "entity_ticked");
             DoubleSummaryStatistics ticks = world.ticks(MEASURED_TICKS);
@@ -91,23 +118,30 @@ public final class GameBench {
         List<BlockPos> gap = blocks.stream().filter(at -> at.x() == x).toList();
         BlockPos west = gap.get(0).plus(-1, 0, 0);
         BlockPos east = gap.get(0).plus(1, 0, 0);
-        try (SteppedWorld world = new SteppedWorld(data, setup -> setup.block(PIPE).onPlaced((game, at) -> game.connect(PIPE, at)))) {
+        try (SteppedWorld world =
+                new SteppedWorld(data, setup -> setup.block(PIPE).onPlaced((game, at) -> game.connect(PIPE, at)))) {
             world.hold(0);
             world.place(PIPE, blocks);
             List<Double> worst = new ArrayList<>();
             for (int round = 0; round < 20; round++) {
                 world.ticks(WARM_UP_TICKS + 20);
-                int whole = world.await(world.call(game -> game.network(PIPE, west).orElseThrow().blocks().size()));
+                int whole = world.await(world.call(
+                        game -> game.network(PIPE, west).orElseThrow().blocks().size()));
                 require(whole == blocks.size(), "blocks in the network", whole);
                 CompletableFuture<Boolean> parted = world.call(game -> {
                     gap.forEach(at -> game.setBlock(at, 0));
-                    return !game.network(PIPE, west).orElseThrow().chunks().equals(game.network(PIPE, east).orElseThrow().chunks());
+                    return !game.network(PIPE, west)
+                            .orElseThrow()
+                            .chunks()
+                            .equals(game.network(PIPE, east).orElseThrow().chunks());
                 });
                 worst.add(world.ticks(20).getMax());
                 require(parted.join(), "the halves are still one", round);
                 world.place(PIPE, gap);
             }
-            report("cutting %s of 100,000: worst tick %.1f ms at the first cut, and %.1f ms in 19 more", shape, worst.remove(0), Collections.max(worst));
+            report(
+                    "cutting %s of 100,000: worst tick %.1f ms at the first cut, and %.1f ms in 19 more",
+                    shape, worst.remove(0), Collections.max(worst));
         }
     }
 
@@ -123,7 +157,8 @@ public final class GameBench {
     /** Distinct blocks in the lowest chunks of air. */
     private static List<BlockPos> scattered(int count, int radius) {
         Random random = new Random(1);
-        return Stream.generate(() -> new BlockPos(random.nextInt(-radius, radius), random.nextInt(32), random.nextInt(-radius, radius)))
+        return Stream.generate(() -> new BlockPos(
+                        random.nextInt(-radius, radius), random.nextInt(32), random.nextInt(-radius, radius)))
                 .distinct()
                 .limit(count)
                 .toList();

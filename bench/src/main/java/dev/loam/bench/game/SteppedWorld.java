@@ -1,53 +1,54 @@
 package dev.loam.bench.game;
 
-import dev.loam.server.stream.StreamMetrics;
-import dev.loam.server.stream.StreamLoop;
-import dev.loam.server.stream.PlayerStream;
-import dev.loam.server.stream.Link;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.io.ByteArrayInputStream;
-import java.lang.management.ManagementFactory;
-import java.util.stream.DoubleStream;
-import java.util.DoubleSummaryStatistics;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.loam.server.world.Arrival;
-import dev.loam.server.world.BlockEdit;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ColumnPos;
-import java.util.concurrent.CompletableFuture;
-import dev.loam.server.config.ConfigSource;
-import java.util.function.Consumer;
-import dev.loam.server.embed.DataFolder;
 import dev.loam.protocol.v1.Disconnect;
-import dev.loam.server.world.EditOutcome;
 import dev.loam.protocol.v1.EditResult;
-import java.util.function.Function;
+import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.api.GameModule;
 import dev.loam.server.api.GameWorld;
-import java.io.IOException;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
-import dev.loam.server.embed.Modules;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.loam.server.embed.OpenWorld;
-import java.nio.file.Path;
-import java.util.Queue;
-import dev.loam.protocol.v1.ServerMessage;
-import java.util.Set;
 import dev.loam.server.api.Setup;
+import dev.loam.server.config.ConfigSource;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.Modules;
+import dev.loam.server.embed.OpenWorld;
 import dev.loam.server.embed.StartException;
+import dev.loam.server.stream.Link;
+import dev.loam.server.stream.PlayerStream;
+import dev.loam.server.stream.StreamLoop;
+import dev.loam.server.stream.StreamMetrics;
+import dev.loam.server.world.Arrival;
+import dev.loam.server.world.BlockEdit;
+import dev.loam.server.world.EditOutcome;
 import dev.loam.server.world.Surroundings;
 import dev.loam.server.world.Ticket;
-import java.io.UncheckedIOException;
 import dev.loam.server.world.World;
-import dev.loam.server.config.WorldConfig;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A flat world on RocksDB, with the sandbox and one more module. The calling thread does the work of the world, the
+ * A world on RocksDB, with the sandbox and at most one more module. The calling thread does the work of the world, the
  * workers, the writer and the game loop, so its CPU time counts them all. It leaves out the collector's threads, and
  * RocksDB's own.
  */
@@ -59,31 +60,43 @@ final class SteppedWorld implements AutoCloseable {
     private final Queue<Runnable> jobs = new ArrayDeque<>();
     private final StreamLoop loop;
     private final World world;
+    private @Nullable PlayerStream player;
     private boolean woken;
     private long nowNanos;
 
     SteppedWorld(Path data, Consumer<Setup> module) throws StartException {
-        List<String> settings = List.of("world.generator=flat", "spawn.keep_loaded=false", "simulation.max_network_chunks=4096");
-        WorldConfig config = new ConfigSource(null, Map.of(), settings).load().config().world();
+        this(data, module, "world.generator=flat");
+    }
+
+    SteppedWorld(Path data, @Nullable Consumer<Setup> module, String... more) throws StartException {
+        List<String> settings =
+                new ArrayList<>(List.of("spawn.keep_loaded=false", "simulation.max_network_chunks=4096"));
+        settings.addAll(List.of(more));
+        WorldConfig config =
+                new ConfigSource(null, Map.of(), settings).load().config().world();
         folder = DataFolder.open(data, MEMORY_BYTES / 4);
         List<GameModule> modules = new ArrayList<>(Modules.find(data, config));
-        modules.add(new GameModule() {
-            @Override
-            public String name() {
-                return "bench";
-            }
+        if (module != null) {
+            modules.add(new GameModule() {
+                @Override
+                public String name() {
+                    return "bench";
+                }
 
-            @Override
-            public void setUp(Setup setup) {
-                module.accept(setup);
-            }
-        });
+                @Override
+                public void setUp(Setup setup) {
+                    module.accept(setup);
+                }
+            });
+        }
         InstantSource clock = () -> Instant.EPOCH.plusNanos(nowNanos);
-        loop = new StreamLoop(jobs::add, () -> nowNanos, new StreamMetrics(List.of(config.name()), meters), MEMORY_BYTES);
+        loop = new StreamLoop(
+                jobs::add, () -> nowNanos, new StreamMetrics(List.of(config.name()), meters), MEMORY_BYTES);
         world = new World(
                 config,
                 OpenWorld.open(folder.store(), config, modules, clock).ground(),
-                new Surroundings(() -> woken = true, clock, jobs::add, 1, jobs::add, List.of(loop), meters, MEMORY_BYTES, 1),
+                new Surroundings(
+                        () -> woken = true, clock, jobs::add, 1, jobs::add, List.of(loop), meters, MEMORY_BYTES, 1),
                 nowNanos);
     }
 
@@ -133,12 +146,19 @@ final class SteppedWorld implements AutoCloseable {
         ticks(20);
     }
 
-    /** Puts a player at the origin, on a link that takes all that it is given. */
-    void watch() {
+    /** Joins a player at spawn, in place of the last, on a link that takes all that it is given. */
+    void join() {
+        if (player != null) {
+            player.close();
+        }
         Drain drain = new Drain();
-        drain.stream = loop.open(drain);
-        world.join(drain.stream, new Arrival("watcher", Set.of(), 0, null));
-        ticks(20);
+        player = loop.open(drain);
+        drain.stream = player;
+        world.join(player, new Arrival("watcher", Set.of(), 0, null));
+    }
+
+    long neededBytes() {
+        return world.status().neededBytes();
     }
 
     long count(String name, String... tags) {
@@ -189,7 +209,9 @@ final class SteppedWorld implements AutoCloseable {
 
         @Override
         public void disconnect(Disconnect.Reason reason, String detail) {
-            throw new IllegalStateException("the watcher was dropped: " + detail);
+            if (reason != Disconnect.Reason.REPLACED) {
+                throw new IllegalStateException("the watcher was dropped: " + detail);
+            }
         }
     }
 }

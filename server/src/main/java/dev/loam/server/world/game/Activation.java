@@ -157,9 +157,6 @@ final class Activation {
             game.chunks.forEach(oldest.getKey().page(), 1L << oldest.getKey().slot(), this::stir);
             leases.remove();
         }
-        if (stirred.isEmpty()) {
-            return;
-        }
         Set<LiveChunk> due = stirred;
         stirred = new LinkedHashSet<>();
         due.removeIf(chunk -> chunk.unloaded);

@@ -1,9 +1,11 @@
 package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,7 +18,11 @@ import org.slf4j.LoggerFactory;
 final class NetworkGroups {
     private static final Logger LOG = LoggerFactory.getLogger(NetworkGroups.class);
 
+    /** A long network lets go of its chunks over several ticks. */
+    private static final int RELEASES_PER_TICK = 128;
+
     private final Game game;
+    private final Queue<Host.Hold> unwanted = new ArrayDeque<>();
     private long search;
     private boolean warned;
 
@@ -27,9 +33,21 @@ final class NetworkGroups {
     void settle(Set<LiveChunk> stirred) {
         search++;
         for (LiveChunk chunk : stirred) {
+            if (chunk.wiring != null) {
+                chunk.wiring.review(game.activation.ownDepth(chunk.pos));
+            }
+        }
+        for (LiveChunk chunk : stirred) {
             if (chunk.wiring != null && chunk.wiring.search != search) {
                 settle(gather(chunk));
             }
+        }
+    }
+
+    /** It takes a share of what waits as well, so that a network that keeps coming and going cannot outrun it. */
+    void releaseSome() {
+        for (int left = RELEASES_PER_TICK + unwanted.size() / 16; left > 0 && !unwanted.isEmpty(); left--) {
+            unwanted.remove().release();
         }
     }
 
@@ -61,7 +79,7 @@ final class NetworkGroups {
         boolean wasOversized = false;
         boolean cut = false;
         for (LiveChunk chunk : group) {
-            depth = Math.min(depth, game.activation.ownDepth(chunk.pos));
+            depth = Math.min(depth, wiring(chunk).ownDepth);
             wasOversized |= wiring(chunk).oversized;
             cut |= wiring(chunk).cut;
         }
@@ -78,20 +96,20 @@ final class NetworkGroups {
             wiring(chunk).cut = false;
             if (wanted && !oversized) {
                 whole &= hold(chunk);
-            } else {
-                wiring(chunk).release();
+            } else if (wiring(chunk).hold != null) {
+                unwanted.add(wiring(chunk).hold);
+                wiring(chunk).hold = null;
             }
         }
         for (LiveChunk chunk : group) {
-            game.activation.set(
-                    chunk, oversized ? game.activation.ownDepth(chunk.pos) : whole ? depth : LiveChunk.UNWANTED);
+            game.activation.set(chunk, oversized ? wiring(chunk).ownDepth : whole ? depth : LiveChunk.UNWANTED);
         }
     }
 
     /** Returns whether all that it holds is loaded. If not, it is looked at again in the next tick. */
     private boolean hold(LiveChunk chunk) {
         Wiring wiring = wiring(chunk);
-        int faces = wiring.faces();
+        int faces = wiring.faces;
         if (wiring.hold == null || wiring.heldFaces != faces) {
             List<ChunkPos> chunks = new ArrayList<>(List.of(chunk.pos));
             for (Face face : Face.ALL) {

@@ -6,7 +6,6 @@ import dev.loam.server.api.Network;
 import dev.loam.server.storage.format.StateEntry;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +29,7 @@ final class Networks {
 
         @Override
         public Set<ChunkPos> chunks() {
-            Set<ChunkPos> chunks = new LinkedHashSet<>();
+            Set<ChunkPos> chunks = new ObjectLinkedOpenHashSet<>(pieces.size());
             pieces.forEach(piece -> chunks.add(piece.mesh.chunk.pos));
             return chunks;
         }
@@ -113,6 +112,7 @@ final class Networks {
 
     /** Starts and stops, each as one, the groups that these chunks are in. */
     void settle(Set<LiveChunk> stirred) {
+        groups.releaseSome();
         groups.settle(stirred);
     }
 
@@ -177,9 +177,10 @@ final class Networks {
         return piece.beside;
     }
 
-    private static Mesh mesh(LiveChunk chunk, String kind) {
+    private Mesh mesh(LiveChunk chunk, String kind) {
         if (chunk.wiring == null) {
             chunk.wiring = new Wiring();
+            game.activation.stir(chunk);
         }
         return chunk.wiring.meshes.computeIfAbsent(kind, key -> new Mesh(chunk, kind));
     }

@@ -19,6 +19,10 @@ final class Wiring {
 
     int heldFaces;
 
+    // As of when the chunk was last stirred, which is whenever either changes.
+    int ownDepth = LiveChunk.UNWANTED;
+    int faces;
+
     /** Whether all that it holds has been seen to be loaded. */
     boolean surrounded;
 
@@ -31,13 +35,11 @@ final class Wiring {
     /** The latest search of groups that reached it. */
     long search;
 
-    /** The faces of the chunk that have a connected block. */
-    int faces() {
-        int faces = 0;
-        for (Mesh mesh : meshes.values()) {
-            faces |= mesh.faces();
-        }
-        return faces;
+    /** Notes which faces of the chunk have a connected block, and how much the chunk is wanted for its own sake. */
+    void review(int depth) {
+        ownDepth = depth;
+        faces = 0;
+        meshes.values().forEach(mesh -> faces |= mesh.faces());
     }
 
     void release() {
