@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.api.Data;
 import dev.loam.server.api.GameWorld;
@@ -12,7 +14,15 @@ import dev.loam.server.api.Key;
 import dev.loam.server.fixture.Env;
 import dev.loam.server.fixture.MockClient;
 import dev.loam.server.fixture.TestModule;
+import dev.loam.server.storage.Commit;
+import dev.loam.server.storage.Progress;
+import dev.loam.server.storage.Snapshot;
+import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.Table;
+import dev.loam.server.storage.WorldRecords;
+import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.storage.format.StoredState;
+import dev.loam.server.tools.Check;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -50,6 +60,39 @@ class DataTest {
             env.hold(0, true);
             assertThat(note()).contains(note);
         }
+    }
+
+    @Test
+    void pregenerationLeavesAChunksDataAlone() {
+        BlockPos underground = AT.plus(0, -10, 0);
+        env.hold(0, true);
+        env.act(world -> world.data(underground).set(NOTE, "buried"));
+        assertThat(env.await(env.admin().pregenerate(List.of(AT.chunk().column()))))
+                .isZero();
+        env.stop();
+        env.start();
+        assertThat(env.await(env.admin().pregenerate(List.of(AT.chunk().column()))))
+                .isZero();
+        assertThat(env.<Optional<String>>ask(world -> world.data(underground).get(NOTE)))
+                .contains("buried");
+    }
+
+    @Test
+    void checkFindsAnEntryThatIsMalformed() throws StorageException {
+        StateEntry beyondTheChunk = StateEntry.newBuilder()
+                .setKind(StateEntry.Kind.UPDATES)
+                .addWords(ChunkPos.VOLUME)
+                .build();
+        StoredState state = StoredState.newBuilder()
+                .setRevision(1)
+                .addEntries(beyondTheChunk)
+                .build();
+        Commit commit = new Commit();
+        commit.save(new Snapshot(AT.chunk(), 0, VoxelCodec.uniform(0), state));
+        new WorldRecords(env.store, Protocol.DEFAULT_WORLD, env::now).write(commit);
+        assertThat(Check.run(env.store, new Progress()).damage())
+                .extracting(Check.Damage::cause)
+                .containsExactly("its entry of the kind UPDATES is malformed");
     }
 
     @Test

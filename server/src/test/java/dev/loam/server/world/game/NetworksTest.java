@@ -81,7 +81,7 @@ class NetworksTest {
     void aNetworkPastTheLimitRunsOnlyWhereItIsInRangeAndStaysThatWay() {
         Env env = line("simulation.max_network_chunks=3");
         env.hold(0, false);
-        env.ticks(20);
+        env.ticks(30);
         long loads = env.count("loam.chunk.loads", "source", "disk");
         env.ticks(100);
         assertThat(active(env)).containsExactly(0);
