@@ -141,7 +141,7 @@ final class ChunkStream {
             return 0;
         }
         long alike = 1L << slot;
-        for (long rest = readySlots; rest != 0; rest &= rest - 1) {
+        for (long rest = readySlots & ~page.encoded(); rest != 0; rest &= rest - 1) {
             if (chunk.equals(page.chunk(Long.numberOfTrailingZeros(rest)))) {
                 alike |= Long.lowestOneBit(rest);
             }

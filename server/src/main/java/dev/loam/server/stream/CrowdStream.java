@@ -1,5 +1,6 @@
 package dev.loam.server.stream;
 
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.Neighbourhood;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +23,11 @@ final class CrowdStream {
     private long firstSkippedFrame;
 
     /** What the streams of one loop share, since they run one at a time. */
-    record Scratch(CrowdDraft draft, NearestPlayers nearest, IdSet inRange) {
-        Scratch() {
-            this(new CrowdDraft(), new NearestPlayers(), new IdSet());
-        }
+    static final class Scratch {
+        private final CrowdDraft draft = new CrowdDraft();
+        private final NearestPlayers nearest = new NearestPlayers();
+        private final IdSet inRange = new IdSet();
+        private int[] due = new int[0];
     }
 
     CrowdStream(Pacer pacer, Scratch scratch) {
@@ -88,11 +90,7 @@ final class CrowdStream {
                 }
             }
             serveNearest();
-            long round = around.frame().number() / Neighbourhood.TURNS;
-            int strideMask = Neighbourhood.stride(known.size()) - 1;
-            for (int index : around.due()) {
-                serve(index, ((round + around.id(index) / Neighbourhood.TURNS) & strideMask) == 0);
-            }
+            serveDue();
             finish(IdSet.turn(around.frame().turn()));
         }
 
@@ -113,6 +111,18 @@ final class CrowdStream {
             nearRadius = nearest.search(around.grid(), around.size(), self, nearRadius, range);
             for (int i = 0; i < nearest.count(); i++) {
                 serve(nearest.index(i), true);
+            }
+        }
+
+        private void serveDue() {
+            long round = around.frame().number() / Neighbourhood.TURNS;
+            int strideMask = Neighbourhood.stride(known.size()) - 1;
+            int range = around.frame().visibility().leaveDistance();
+            scratch.due = IntArrays.grow(scratch.due, around.due().length, 0);
+            int count = around.grid().within(self, range, around.due(), scratch.due);
+            for (int i = 0; i < count; i++) {
+                int index = scratch.due[i];
+                serve(index, ((round + around.id(index) / Neighbourhood.TURNS) & strideMask) == 0);
             }
         }
 

@@ -29,11 +29,11 @@ final class IdSet {
     }
 
     void add(int id) {
-        if (!contains(id)) {
+        if (id / Long.SIZE >= words.length) {
             words = LongArrays.grow(words, id / Long.SIZE + 1);
-            words[id / Long.SIZE] |= 1L << id;
-            size++;
         }
+        size += (int) (~words[id / Long.SIZE] >>> id) & 1;
+        words[id / Long.SIZE] |= 1L << id;
     }
 
     /** Returns whether it was there. */

@@ -67,8 +67,12 @@ public final class PlayerStream implements Client {
 
     @Override
     public void crowdMoved(Neighbourhood neighbourhood, int self) {
-        if (touch()) {
+        if (!closed) {
             crowd.update(neighbourhood, self);
+            // This is the last news of a tick, and the connection is in the processor's cache now.
+            if (!unsettled) {
+                settle();
+            }
         }
     }
 

@@ -66,8 +66,10 @@ final class Crowd {
     }
 
     private record RegionPos(int face, long x, long z) {
+        /** Crowds gather at the origin, so it is the middle of one region and not the corner of four. */
         static RegionPos of(BlockPos block) {
-            return new RegionPos(block.face(), block.x() >> REGION_SHIFT, block.z() >> REGION_SHIFT);
+            int half = 1 << (REGION_SHIFT - 1);
+            return new RegionPos(block.face(), (block.x() + half) >> REGION_SHIFT, (block.z() + half) >> REGION_SHIFT);
         }
     }
 

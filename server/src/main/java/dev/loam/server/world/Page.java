@@ -15,6 +15,7 @@ public final class Page {
     private final long[] slotsByState = new long[ChunkState.values().length];
     private final AtomicReferenceArray<@Nullable PublishedChunk> chunks = new AtomicReferenceArray<>(PagePos.SLOTS);
     private volatile long published;
+    private volatile long encoded;
 
     /** The slots that the store is known to have a record of. */
     long stored;
@@ -33,6 +34,11 @@ public final class Page {
     /** The slots that have a chunk to read. */
     public long published() {
         return published;
+    }
+
+    /** The slots whose chunks are {@link PublishedChunk.Encoded}. */
+    public long encoded() {
+        return encoded;
     }
 
     /** Null if the chunk is not in memory. */
@@ -85,6 +91,7 @@ public final class Page {
     @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
     void publish(int slot, @Nullable PublishedChunk chunk) {
         chunks.setRelease(slot, chunk);
+        encoded = chunk instanceof PublishedChunk.Encoded ? encoded | 1L << slot : encoded & ~(1L << slot);
         published = chunk == null ? published & ~(1L << slot) : published | 1L << slot;
     }
 

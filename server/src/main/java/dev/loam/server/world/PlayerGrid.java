@@ -82,12 +82,26 @@ public final class PlayerGrid {
             int end = starts[row * side + lastColumn + 1];
             for (int index = starts[row * side + firstColumn]; index < end && count < enough; index++) {
                 float distanceSquared = distanceSquared(center, index);
-                // Always written and sometimes kept, because a branch here would be guessed wrong half the time.
                 found[count] = (long) Float.floatToRawIntBits(distanceSquared) << Integer.SIZE | index;
-                count += distanceSquared <= radius * radius ? 1 : 0;
+                count += isAtMost(distanceSquared, radius * radius);
             }
         }
         return count;
+    }
+
+    /** Copies to {@code found} those of some players who are within a radius of one, and returns how many. */
+    public int within(int center, float radius, int[] players, int[] found) {
+        int count = 0;
+        for (int index : players) {
+            found[count] = index;
+            count += isAtMost(distanceSquared(center, index), radius * radius);
+        }
+        return count;
+    }
+
+    /** 1 or 0. Candidates are always written and sometimes counted: a branch would be guessed wrong half the time. */
+    private static int isAtMost(float value, float limit) {
+        return ~Float.floatToRawIntBits(limit - value) >>> 31;
     }
 
     float x(int index) {
