@@ -43,7 +43,9 @@ final class Joining {
         List<Position> places = Places.wave(bot -> Places.WARM.at(bot % WAVE_BOTS), 0, WARM_WAVE_BOTS);
         try (Group keepers = new Group(stage, WARM_WAVE_BOTS, WAVE_BOTS)) {
             keepers.join(places.subList(0, WAVE_BOTS), Places.VIEW_BLOCKS);
-            stage.warmUp(figures, _ -> visit(stage, places));
+            // Nothing loads or unloads, so there is no need to rest between the waves.
+            stage.warmUp(figures, _ -> joinAndLeave(stage, places));
+            stage.rest();
             Waves waves = measure(stage, figures, stage.effort.warmWaves(), _ -> places);
             long loads = waves.counters.generated() + waves.counters.read();
             BenchFailure.require(loads == 0, "the terrain was not resident: %d pieces were loaded", loads);
@@ -68,10 +70,14 @@ final class Joining {
     }
 
     private static void visit(Stage stage, List<Position> places) throws IOException {
+        joinAndLeave(stage, places);
+        stage.rest();
+    }
+
+    private static void joinAndLeave(Stage stage, List<Position> places) throws IOException {
         try (Group group = new Group(stage, 0, places.size())) {
             group.join(places, Places.VIEW_BLOCKS);
         }
-        stage.rest();
     }
 
     static Waves measure(Stage stage, Figures figures, int count, IntFunction<List<Position>> places)
