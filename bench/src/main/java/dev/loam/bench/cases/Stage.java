@@ -77,6 +77,8 @@ public final class Stage implements AutoCloseable {
         Usage sliceStart = usage();
         int rounds = 0;
         while (Waits.secondsSince(startNanos) < effort.warmUpSeconds()) {
+            // Reading counters runs code of its own, which would undo compiled code if the window saw it first.
+            var _ = server.counters();
             round.run(rounds++);
             Usage slice = usage().minus(sliceStart);
             if (slice.wallSeconds() >= SLICE_SECONDS) {
