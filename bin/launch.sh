@@ -8,7 +8,8 @@ root=$(dirname -- "$bin")
 COMMON_FLAGS="-Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED \
   -Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError"
 # The other half of the machine's or container's memory is for Netty, RocksDB and the JVM itself.
-LONG_RUN_FLAGS="-XX:MaxRAMPercentage=50"
+# Netty's sampling for leaked buffers takes stack traces; the tests leave it on.
+LONG_RUN_FLAGS="-XX:MaxRAMPercentage=50 -Dio.netty.leakDetection.level=disabled"
 QUICK_START_FLAGS="-XX:TieredStopAtLevel=1"
 
 fail() {

@@ -5,6 +5,7 @@ import static net.minestom.server.network.ConnectionState.HANDSHAKE;
 import static net.minestom.server.network.ConnectionState.LOGIN;
 import static net.minestom.server.network.ConnectionState.PLAY;
 
+import java.util.concurrent.TimeUnit;
 import dev.loam.bench.rig.Waits;
 import dev.loam.protocol.Transport;
 import io.netty.bootstrap.Bootstrap;
@@ -223,10 +224,19 @@ abstract class Connection extends ByteToMessageDecoder {
                     true,
                     ClientSettings.ParticleSetting.ALL)));
         } else if (type == SelectKnownPacksPacket.class) {
-            send(new ClientSelectKnownPacksPacket(List.of(SelectKnownPacksPacket.MINECRAFT_CORE)));
+            echoKnownPacks();
         } else if (type == FinishConfigurationPacket.class) {
             send(new ClientFinishConfigurationPacket());
             state = PLAY;
+        }
+    }
+
+    /** Minestom asks before it listens, and so now and then misses a prompt answer. A repeat does no harm. */
+    private void echoKnownPacks() {
+        Channel socket = Objects.requireNonNull(channel);
+        if (state == CONFIGURATION && socket.isActive()) {
+            send(new ClientSelectKnownPacksPacket(List.of(SelectKnownPacksPacket.MINECRAFT_CORE)));
+            var _ = socket.eventLoop().schedule(this::echoKnownPacks, 250, TimeUnit.MILLISECONDS);
         }
     }
 
