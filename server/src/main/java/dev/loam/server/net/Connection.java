@@ -134,14 +134,18 @@ final class Connection extends FrameDecoder {
         if (!link.isOpen()) {
             return;
         }
+        long nowNanos = System.nanoTime();
         int weight = 1 + length / BYTES_PER_MESSAGE;
-        if (!messages.spend(Allowance.costNanos(weight, config.messagesPerSecond()), System.nanoTime())) {
+        if (!messages.spend(Allowance.costNanos(weight, config.messagesPerSecond()), nowNanos)) {
             link.disconnect(RATE_LIMITED, "more than " + config.messagesPerSecond() + " messages a second");
             return;
         }
         ClientMessage message = parse(ByteBufUtil.getBytes(bytes, offset, length));
         if (session != null && session.isPlaying()) {
             session.handle(message);
+            if (message.hasMove()) {
+                loop.movePause().moveRead(nowNanos);
+            }
         } else if (message.hasLogin() && !loginReceived) {
             loginReceived = true;
             var unused = gate.judge(message.getLogin()).thenAcceptAsync(this::judged, channel.eventLoop());

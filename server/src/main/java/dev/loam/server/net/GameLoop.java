@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 /** The connections of one event loop, and the limits that they share. */
 final class GameLoop {
     private final StreamLoop streams;
+    private final MovePause movePause;
     private final int maxPendingLogins;
     private final long maxPartialBytes;
     private final Set<ChannelLink> links = new HashSet<>();
@@ -20,10 +21,15 @@ final class GameLoop {
     private long partialBytes;
     private boolean closing;
 
-    GameLoop(StreamLoop streams, int maxPendingLogins, long maxPartialBytes) {
+    GameLoop(StreamLoop streams, MovePause movePause, int maxPendingLogins, long maxPartialBytes) {
         this.streams = streams;
+        this.movePause = movePause;
         this.maxPendingLogins = maxPendingLogins;
         this.maxPartialBytes = maxPartialBytes;
+    }
+
+    MovePause movePause() {
+        return movePause;
     }
 
     StreamLoop streams() {

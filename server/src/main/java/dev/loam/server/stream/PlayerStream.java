@@ -67,12 +67,8 @@ public final class PlayerStream implements Client {
 
     @Override
     public void crowdMoved(Neighbourhood neighbourhood, int self) {
-        if (!closed) {
+        if (touch()) {
             crowd.update(neighbourhood, self);
-            // This is the last news of a tick, and the connection is in the processor's cache now.
-            if (!unsettled) {
-                settle();
-            }
         }
     }
 
