@@ -26,7 +26,10 @@ public final class GameLoops implements AutoCloseable {
         long bufferBytes = limits.bufferBytes / threads;
         for (EventExecutor thread : group) {
             StreamLoop streams = new StreamLoop(thread, System::nanoTime, metrics, bufferBytes);
-            loops.put(thread, new GameLoop(streams, new MovePause(thread), Math.max(1, limits.pendingLogins / threads), bufferBytes));
+            loops.put(
+                    thread,
+                    new GameLoop(
+                            streams, new MovePause(thread), Math.max(1, limits.pendingLogins / threads), bufferBytes));
             var unused = thread.scheduleWithFixedDelay(
                     () -> streams.checkAlive(limits.idleTimeout.toNanos()), 1, 1, TimeUnit.SECONDS);
         }

@@ -6,7 +6,6 @@ import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.v1.Crowd;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.world.Neighbourhood;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -15,18 +14,11 @@ final class CrowdDraft {
     private Crowd.Builder crowd = Crowd.newBuilder();
     private ByteBuffer states = ByteBuffer.allocate(0);
 
-    /** For each index of the neighbourhood, the number of the last draft that had its state. */
-    private long[] draftWithState = new long[0];
-
-    private long number;
-
     void begin(Neighbourhood around) {
-        number++;
         crowd = Crowd.newBuilder();
-        if (draftWithState.length < around.size()) {
-            draftWithState = LongArrays.grow(draftWithState, around.size(), 0);
-            states = ByteBuffer.allocate(draftWithState.length * PlayerStates.BYTES)
-                    .order(ByteOrder.LITTLE_ENDIAN);
+        int mostBytes = around.dueEnd() * PlayerStates.BYTES;
+        if (states.capacity() < mostBytes) {
+            states = ByteBuffer.allocate(2 * mostBytes).order(ByteOrder.LITTLE_ENDIAN);
         }
         states.clear();
     }
@@ -41,10 +33,7 @@ final class CrowdDraft {
     }
 
     void state(Neighbourhood around, int index) {
-        if (draftWithState[index] != number) {
-            draftWithState[index] = number;
-            states.putLong(around.head(index)).putLong(around.place(index));
-        }
+        states.putLong(around.head(index)).putLong(around.place(index));
     }
 
     boolean isEmpty() {

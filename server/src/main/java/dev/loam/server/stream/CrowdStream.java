@@ -1,8 +1,8 @@
 package dev.loam.server.stream;
 
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.Neighbourhood;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,7 +100,10 @@ final class CrowdStream {
                 if (around.joinedFrame(index) >= firstFrame && known.remove(around.id(index))) {
                     draft.left(around.id(index));
                 }
-                serve(index, true);
+                if (around.grid().distanceSquared(self, index) <= leaveSquared) {
+                    scratch.inRange.add(around.id(index));
+                    serve(index, true);
+                }
             }
             finish(IdSet.ALL_TURNS);
         }
@@ -118,26 +121,26 @@ final class CrowdStream {
             long round = around.frame().number() / Neighbourhood.TURNS;
             int strideMask = Neighbourhood.stride(known.size()) - 1;
             int range = around.frame().visibility().leaveDistance();
-            scratch.due = IntArrays.grow(scratch.due, around.due().length, 0);
-            int count = around.grid().within(self, range, around.due(), scratch.due);
+            float servedSquared = scratch.nearest.coveredSquared();
+            scratch.due = IntArrays.grow(scratch.due, around.dueEnd() - around.size(), 0);
+            int count = around.grid().within(self, range, around.size(), around.dueEnd(), scratch.due);
             for (int i = 0; i < count; i++) {
                 int index = scratch.due[i];
-                serve(index, ((round + around.id(index) / Neighbourhood.TURNS) & strideMask) == 0);
+                int id = around.id(index);
+                boolean hasTurn = ((round + id / Neighbourhood.TURNS) & strideMask) == 0;
+                scratch.inRange.add(id);
+                serve(index, hasTurn && around.grid().distanceSquared(self, index) >= servedSquared);
             }
         }
 
+        /** For one who is within the distance at which players leave. */
         private void serve(int index, boolean mayUpdate) {
-            float distanceSquared = around.grid().distanceSquared(self, index);
-            if (distanceSquared > leaveSquared || index == self) {
-                return;
-            }
             int id = around.id(index);
-            scratch.inRange.add(id);
             if (known.contains(id)) {
                 if (mayUpdate && around.changedFrame(index) >= newsSinceFrame) {
                     draft.state(around, index);
                 }
-            } else if (distanceSquared <= enterSquared) {
+            } else if (id != around.id(self) && around.grid().distanceSquared(self, index) <= enterSquared) {
                 known.add(id);
                 draft.entered(around, index);
             }

@@ -18,8 +18,11 @@ final class NearestPlayers {
     /** Players this close together are equally near, and any of them will do. */
     private static final float SAME_PLACE_BLOCKS = 1 / 64f;
 
+    private static final float ROUNDING_MARGIN = 0.999f;
+
     private long[] found = new long[0];
     private int count;
+    private float coveredSquared;
 
     /** Returns the radius to start from next time. */
     float search(PlayerGrid grid, int gridSize, int self, float startRadius, float maxRadius) {
@@ -37,7 +40,13 @@ final class NearestPlayers {
             count = AIM;
             radius = (float) Math.sqrt(Float.intBitsToFloat((int) (found[count - 1] >>> Integer.SIZE)));
         }
+        coveredSquared = radius <= SAME_PLACE_BLOCKS ? 0 : radius * radius * ROUNDING_MARGIN;
         return Math.max(SAME_PLACE_BLOCKS, radius * (float) Math.sqrt((double) AIM / count));
+    }
+
+    /** Everybody whose squared distance is below this was found. */
+    float coveredSquared() {
+        return coveredSquared;
     }
 
     int count() {

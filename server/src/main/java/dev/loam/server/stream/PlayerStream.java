@@ -69,6 +69,7 @@ public final class PlayerStream implements Client {
     public void crowdMoved(Neighbourhood neighbourhood, int self) {
         if (touch()) {
             crowd.update(neighbourhood, self);
+            loop.settleIfMany();
         }
     }
 

@@ -12,6 +12,8 @@ import java.util.function.LongSupplier;
 
 /** The streams of one thread. It runs a batch of work for them, and then flushes each that was touched, once. */
 public final class StreamLoop implements Audience {
+    private static final int SETTLE_GROUP = 128;
+
     private final Executor thread;
     private final LongSupplier clockNanos;
     private final StreamMetrics metrics;
@@ -70,6 +72,13 @@ public final class StreamLoop implements Audience {
     /** To be called about once a second. */
     public void checkAlive(long timeoutNanos) {
         List.copyOf(streams).forEach(stream -> stream.checkAlive(timeoutNanos));
+    }
+
+    /** A crowd's news is a tick's last, so its sockets can be flushed in groups, while they are still in the cache. */
+    void settleIfMany() {
+        if (unsettled.size() >= SETTLE_GROUP) {
+            settle();
+        }
     }
 
     void settleSoon() {

@@ -5,14 +5,14 @@ import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.server.config.WorldConfig;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
 /**
  * Everybody whom the players of one region might see, at one moment, with each state encoded once. They are numbered
- * from 0 in the order of a {@link PlayerGrid}. Immutable, so any thread may read it.
+ * from 0 in the order of a {@link PlayerGrid}. Those whose turn it is, whom every receiver looks at, are repeated
+ * after the rest, side by side in memory. Immutable, so any thread may read it.
  */
 public final class Neighbourhood {
     /** Players take turns by id, in this many groups, so each has a turn in every 0.8 s. */
@@ -29,7 +29,7 @@ public final class Neighbourhood {
     private final long[] joinedFrames;
     private final long[] changedFrames;
     private final PlayerEntered[] looks;
-    private final int[] due;
+    private final int size;
 
     /**
      * What all neighbourhoods of one frame share.
@@ -52,27 +52,40 @@ public final class Neighbourhood {
     private Neighbourhood(Frame frame, Position origin, List<Crowd.Member> members, int[] indexOfMember) {
         this.frame = frame;
         this.origin = origin.block();
-        int count = members.size();
-        grid = new PlayerGrid(members.stream().map(member -> member.position).toList(), origin, indexOfMember);
-        heads = new long[count];
-        places = new long[count];
-        joinedFrames = new long[count];
-        changedFrames = new long[count];
-        looks = new PlayerEntered[count];
-        IntArrayList turn = new IntArrayList();
-        for (int i = 0; i < count; i++) {
+        size = members.size();
+        List<Position> positions = new ArrayList<>(size);
+        int end = size;
+        for (Crowd.Member member : members) {
+            positions.add(member.position);
+            end += isDue(member) ? 1 : 0;
+        }
+        grid = new PlayerGrid(positions, origin, indexOfMember, end - size);
+        heads = new long[end];
+        places = new long[end];
+        joinedFrames = new long[end];
+        changedFrames = new long[end];
+        looks = new PlayerEntered[end];
+        int nextDue = size;
+        for (int i = 0; i < size; i++) {
             Crowd.Member member = members.get(i);
-            int index = indexOfMember[i];
-            heads[index] = PlayerStates.head(member.id, member.position);
-            places[index] = PlayerStates.place(member.position);
-            joinedFrames[index] = member.joinedFrame;
-            changedFrames[index] = member.changedFrame;
-            looks[index] = member.looks;
-            if (member.id % TURNS == frame.turn()) {
-                turn.add(index);
+            put(indexOfMember[i], member);
+            if (isDue(member)) {
+                grid.copy(indexOfMember[i], nextDue);
+                put(nextDue++, member);
             }
         }
-        due = turn.toIntArray();
+    }
+
+    private boolean isDue(Crowd.Member member) {
+        return member.id % TURNS == frame.turn();
+    }
+
+    private void put(int index, Crowd.Member member) {
+        heads[index] = PlayerStates.head(member.id, member.position);
+        places[index] = PlayerStates.place(member.position);
+        joinedFrames[index] = member.joinedFrame;
+        changedFrames[index] = member.changedFrame;
+        looks[index] = member.looks;
     }
 
     /** Builds one from those of {@code around} who may be in sight of a receiver, and visits each of them. */
@@ -112,12 +125,12 @@ public final class Neighbourhood {
     }
 
     public int size() {
-        return heads.length;
+        return size;
     }
 
-    /** The indices of those whose turn it is. Not to be written to. */
-    public int[] due() {
-        return due;
+    /** Those whose turn it is have the indices from {@link #size} up to this. */
+    public int dueEnd() {
+        return heads.length;
     }
 
     public int id(int index) {

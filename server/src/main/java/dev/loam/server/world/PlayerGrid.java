@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * Positions, in blocks from some origin, sorted into square cells of a few players each, row by row. So those in part
- * of one row have consecutive indices, and a search reads straight through memory. Immutable.
+ * of one row have consecutive indices, and a search reads straight through memory. Immutable once published.
  */
 public final class PlayerGrid {
     private static final int PLAYERS_PER_CELL = 2;
@@ -21,8 +21,8 @@ public final class PlayerGrid {
     /** The first index in each cell, and then the count. */
     private final int[] starts;
 
-    /** Fills {@code indexOfPosition} with where each position ended up. */
-    PlayerGrid(List<Position> positions, Position origin, int[] indexOfPosition) {
+    /** Fills {@code indexOfPosition} with where each position ended up, and leaves spare indices after them. */
+    PlayerGrid(List<Position> positions, Position origin, int[] indexOfPosition, int spare) {
         int count = positions.size();
         float lowX = Float.MAX_VALUE;
         float lowZ = Float.MAX_VALUE;
@@ -49,9 +49,9 @@ public final class PlayerGrid {
         for (int cell = 1; cell < starts.length; cell++) {
             starts[cell] += starts[cell - 1];
         }
-        xs = new float[count];
-        ys = new float[count];
-        zs = new float[count];
+        xs = new float[count + spare];
+        ys = new float[count + spare];
+        zs = new float[count + spare];
         for (int i = 0; i < count; i++) {
             int index = --starts[cells[i]];
             indexOfPosition[i] = index;
@@ -89,14 +89,21 @@ public final class PlayerGrid {
         return count;
     }
 
-    /** Copies to {@code found} those of some players who are within a radius of one, and returns how many. */
-    public int within(int center, float radius, int[] players, int[] found) {
+    /** Writes to {@code found} those of a range of indices that are within a radius of one, and returns how many. */
+    public int within(int center, float radius, int from, int to, int[] found) {
         int count = 0;
-        for (int index : players) {
+        for (int index = from; index < to; index++) {
             found[count] = index;
             count += isAtMost(distanceSquared(center, index), radius * radius);
         }
         return count;
+    }
+
+    /** Repeats a position at a spare index, which is in no cell. */
+    void copy(int from, int to) {
+        xs[to] = xs[from];
+        ys[to] = ys[from];
+        zs[to] = zs[from];
     }
 
     /** 1 or 0. Candidates are always written and sometimes counted: a branch would be guessed wrong half the time. */
