@@ -170,7 +170,7 @@ class CommandsTest {
         assertThat(loam.fails(2, "block set 0 0 0 stnoe")).contains("the nearest name is stone");
         assertThat(loam.fails(2, "block get 0 zero 0")).contains("'zero'");
         assertThat(loam.fails(2, "block get 0 0")).contains("'Z'", "loam block get --help");
-        assertThat(loam.fails(2, "block get 0 0 0 --world nether")).contains("no world 'nether'");
+        assertThat(loam.fails(1, "block get 0 0 0 --world nether")).contains("no world 'nether'");
         assertThat(loam.fails(2, "why 9223372036854775807 0 0")).contains("outside the world");
         assertThat(loam.fails(2, "ticket add 0 0")).contains("--owner");
         assertThat(loam.fails(2, "ticket add 0 0 --owner me --radius -1")).contains("radius is 0 to");
