@@ -119,7 +119,7 @@ final class Blocks {
         crossings.removeIf(crossing -> crossing.index == at.voxelIndex() && crossing.chunk.equals(chunk.pos));
     }
 
-    /** Adds the updates that the changes wake, and returns all that cross a border. The list is for reading now. */
+    /** Adds the updates that the changes wake, and returns all that cross a border. {@link #keep} defers them. */
     List<Crossing> wake() {
         for (int i = 0, logged = anyWakes ? size : 0; i < logged; i++) {
             long step = steps[i];
@@ -149,7 +149,6 @@ final class Blocks {
                 game.updates.schedule(chunk, index, (int) step);
             } else if (kind == CANCEL) {
                 game.updates.cancel(chunk, index);
-                game.borders.cancel(chunk.pos, index);
             } else {
                 chunk.changes.add(Changes.pack(index, (char) step));
                 chunk.marked = true;
@@ -158,6 +157,8 @@ final class Blocks {
                 }
             }
         }
+        // Last, because a cancellation or a replacement above is meant for what was deferred earlier.
+        game.borders.defer(crossings);
         game.unflushedSteps += size;
         clear();
     }

@@ -58,10 +58,11 @@ final class Borders {
         return hasInbox(chunk) || (!waiters.isEmpty() && waiters.containsKey(chunk));
     }
 
-    /** Applies a policy to what an update has ordered. Returns false, and does nothing, if the update must halt. */
+    /** Leaves in the list what the policy would have deferred. Returns false, and does nothing, if the update must halt. */
     boolean cross(LiveChunk source, BorderPolicy policy, List<Blocks.Crossing> crossings) {
         if (policy == BorderPolicy.DROP) {
             host.count(Host.Event.UPDATE_DROPPED, crossings.size());
+            crossings.clear();
             return true;
         }
         if (policy == BorderPolicy.HALT
@@ -71,7 +72,6 @@ final class Borders {
         if (policy == BorderPolicy.LOAD) {
             crossings.forEach(crossing -> game.activation.lease(crossing.chunk(), source));
         }
-        defer(crossings);
         return true;
     }
 
@@ -112,7 +112,7 @@ final class Borders {
     }
 
     void cancel(ChunkPos chunk, int index) {
-        Int2IntMap inbox = inboxes.get(chunk);
+        Int2IntMap inbox = inboxes.isEmpty() ? null : inboxes.get(chunk);
         if (inbox != null && inbox.containsKey(index)) {
             inbox.remove(index);
             if (inbox.isEmpty()) {

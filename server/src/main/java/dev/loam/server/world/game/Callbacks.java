@@ -60,7 +60,7 @@ final class Callbacks {
             undo();
             return stage.explain(thrown);
         }
-        game.borders.defer(game.blocks.wake());
+        game.blocks.wake();
         keep();
         return null;
     }

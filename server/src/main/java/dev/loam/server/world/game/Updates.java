@@ -49,6 +49,7 @@ final class Updates {
     }
 
     void cancel(LiveChunk chunk, int index) {
+        game.borders.cancel(chunk.pos, index);
         if (chunk.updates != null) {
             chunk.updates.cancel(index);
             game.chunks.touch(chunk);

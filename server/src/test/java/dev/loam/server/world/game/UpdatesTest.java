@@ -242,6 +242,37 @@ class UpdatesTest {
         env.runUntil(() -> fired.size() > 50);
     }
 
+    @Test
+    void anUpdateCanCancelAndScheduleAnewAcrossABorder() {
+        deferToLoadedEast((world, at) -> {
+            world.cancel(EAST);
+            world.schedule(EAST, 3);
+        });
+        env.hold(1, false);
+        env.ticks(10);
+        assertThat(fired).containsExactly(WEST, EAST);
+    }
+
+    @Test
+    void aReplacedBlockLosesItsDeferredUpdate() {
+        deferToLoadedEast((world, at) -> world.schedule(EAST, 3));
+        env.place("stone", EAST);
+        env.place("probe", EAST);
+        env.hold(1, false);
+        env.ticks(10);
+        assertThat(fired).containsExactly(WEST);
+    }
+
+    private void deferToLoadedEast(BiConsumer<GameWorld, BlockPos> updateOfWest) {
+        start(BorderPolicy.DEFER).hold(0, false);
+        env.hold(1, true);
+        env.place("probe", WEST, EAST);
+        action = updateOfWest;
+        env.act(world -> world.schedule(WEST, 1));
+        env.ticks(3);
+        action = (world, at) -> {};
+    }
+
     private Env cross(BorderPolicy policy, String... settings) {
         start(policy, settings).place("probe", WEST, EAST);
         env.runUntilUnloaded();
