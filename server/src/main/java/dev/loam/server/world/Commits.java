@@ -110,13 +110,14 @@ final class Commits {
     }
 
     /** Writes once a tick. Only an answer after a quiet spell goes at once, so that a lone edit is not kept waiting. */
-    void advance(boolean tick) {
+    void advance(boolean tick, Runnable lastWrites) {
         long now = context.nowNanos();
         if (sealed != null) {
             if (!writing && now - retryAtNanos >= 0) {
                 write(sealed);
             }
         } else if (!isIdle() && (tick || (open.awaited && now - sealedAtNanos >= World.TICK_NANOS))) {
+            lastWrites.run();
             Batch batch = open;
             batch.beforeSeal.forEach(Runnable::run);
             open = new Batch();

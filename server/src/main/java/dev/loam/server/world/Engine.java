@@ -82,7 +82,7 @@ final class Engine {
         if (tick || stopping) {
             chunks.dirty().startSnapshots(stopping);
         }
-        commits.advance(tick || stopping);
+        commits.advance(tick || stopping, game::flushAll);
         context.outbox().flush();
         timer.finish(Phase.SAVING);
         if (tick) {

@@ -3,6 +3,8 @@ package dev.loam.server.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.v1.BlockChange;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.server.api.Key;
 import dev.loam.server.fixture.Env;
@@ -140,6 +142,22 @@ class SandboxTest {
         assertThat(env.await(ann.ask("sandbox:dismiss", ""))).isEqualTo(EditResult.Status.COMMITTED);
         env.ticks(2);
         assertThat(ann.crowd.seen()).isEmpty();
+    }
+
+    @Test
+    void smallEditsToAChunkFullOfFallingSandGetNobodyRefused() {
+        Env env = new Env();
+        MockClient ann = env.join("ann", HOME);
+        MockClient bob = env.join("bob", HOME);
+        ChunkPos chunk = HOME.chunk();
+        var unused = ann.edit(IntStream.range(0, ChunkPos.VOLUME)
+                .mapToObj(index -> MockClient.set(chunk.block(index), env.id("sand")))
+                .toArray(BlockChange[]::new));
+        for (int index = 0; index < 600; index++) {
+            unused = ann.edit(MockClient.set(chunk.block(index), env.id("stone")));
+        }
+        assertThat(env.await(bob.edit(MockClient.set(HOME.plus(20, 0, 0), env.id("stone")))))
+                .isEqualTo(EditResult.Status.COMMITTED);
     }
 
     private static int blinks(Env env, BlockPos at, int ticks) {

@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One world's game: its systems, and the events by which the world drives them. Each event hands all that it changed to
- * the host before it returns, and so never straddles two commits. A check answers null for yes, and otherwise why not.
+ * One world's game: its systems, and the events by which the world drives them. Each event hands its changes to the
+ * host before it returns, but for those that wait for {@link #flushAll}. A check answers null for yes, and otherwise why not.
  */
 public final class Game implements Tenant {
     /** Between callbacks, what has gathered is flushed at these sizes. An open chunk takes 64 KB. */
@@ -106,7 +106,7 @@ public final class Game implements Tenant {
         } else {
             host.count(Host.Event.TICK_PAUSED, 1);
         }
-        flush();
+        flushAll();
     }
 
     /** Unloads everything as far as modules can tell, and stops every clock. The players must have left. */
@@ -115,7 +115,7 @@ public final class Game implements Tenant {
             stopped = true;
             loadEvents.stop();
             chunks.all().forEach(chunk -> activation.set(chunk, LiveChunk.UNWANTED));
-            flush();
+            flushAll();
         }
     }
 
@@ -144,7 +144,7 @@ public final class Game implements Tenant {
 
     public void leave(GamePlayer player) {
         callbacks.tell(rules.leaves, player);
-        flush();
+        flushAll();
         roster.remove(player);
         player.focus.remove();
     }
@@ -234,7 +234,7 @@ public final class Game implements Tenant {
             activation.set(chunk, LiveChunk.UNWANTED);
             activation.stir(chunk);
         });
-        flush();
+        flushAll();
     }
 
     @Override
@@ -255,6 +255,17 @@ public final class Game implements Tenant {
                 + loadEvents.memoryBytes();
     }
 
+    /**
+     * Must run before each commit is sealed. It adds the records that are written whole for any change: written after
+     * each event, they would let a stream of small edits cost as much as one of huge ones.
+     */
+    public void flushAll() {
+        flush();
+        chunks.writeLists();
+        borders.flush();
+        roster.savePlayers();
+    }
+
     /** For between callbacks. Returns whether it flushed. */
     boolean flushIfFull() {
         boolean full = chunks.borrowed() >= FLUSH_AT_CHUNKS || unflushedSteps >= FLUSH_AT_STEPS;
@@ -268,7 +279,6 @@ public final class Game implements Tenant {
         unflushedSteps = 0;
         entities.flush();
         chunks.flush();
-        borders.flush();
         roster.flush();
     }
 

@@ -40,6 +40,7 @@ final class LiveChunk {
     boolean touched;
     boolean marked;
     boolean posesChanged;
+    boolean listsUnwritten;
 
     @Nullable
     Shelf data;

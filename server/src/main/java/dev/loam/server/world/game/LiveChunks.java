@@ -8,6 +8,7 @@ import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.world.PublishedChunk;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.objects.Object2LongMap;
 import it.unimi.dsi.fastutil.objects.Object2LongOpenHashMap;
 import java.util.ArrayList;
@@ -33,6 +34,9 @@ final class LiveChunks {
     private final Object2LongMap<PagePos> slotsByPage = new Object2LongOpenHashMap<>();
     private final @Nullable LiveChunk[] recent = new LiveChunk[1 << (3 * RECENT_BITS)];
     private final List<LiveChunk> touched = new ArrayList<>();
+    /** Those whose lists of updates or of poses may have changed. */
+    private final List<LiveChunk> listsUnwritten = new ArrayList<>();
+
     private int borrowed;
     private long memoryBytes;
 
@@ -157,6 +161,24 @@ final class LiveChunks {
         borrowed = 0;
     }
 
+    void writeLists() {
+        for (LiveChunk chunk : listsUnwritten) {
+            List<StateEntry> entries = new ArrayList<>();
+            if (chunk.updates != null) {
+                chunk.updates.write(entries, game.tick);
+            }
+            if (chunk.posesChanged) {
+                entries.add(Entities.poses(chunk));
+            }
+            if (!entries.isEmpty()) {
+                host.write(chunk.pos, IntList.of(), entries);
+            }
+            chunk.posesChanged = false;
+            chunk.listsUnwritten = false;
+        }
+        listsUnwritten.clear();
+    }
+
     void drop(LiveChunk chunk) {
         chunk.unloaded = true;
         chunks.remove(chunk.pos);
@@ -225,14 +247,12 @@ final class LiveChunks {
 
     private void flush(LiveChunk chunk) {
         List<StateEntry> entries = chunk.entries;
-        if (chunk.updates != null) {
-            chunk.updates.write(entries, game.tick);
+        if ((chunk.updates != null || chunk.posesChanged) && !chunk.listsUnwritten) {
+            chunk.listsUnwritten = true;
+            listsUnwritten.add(chunk);
         }
         if (chunk.wiring != null) {
             chunk.wiring.write(entries);
-        }
-        if (chunk.posesChanged) {
-            entries.add(Entities.poses(chunk));
         }
         if (chunk.marked && game.hasModules) {
             long seconds = host.now().getEpochSecond();
@@ -252,7 +272,6 @@ final class LiveChunks {
         chunk.voxels = null;
         chunk.touched = false;
         chunk.marked = false;
-        chunk.posesChanged = false;
         recount(chunk);
     }
 

@@ -29,6 +29,7 @@ final class Roster implements Shelf.Owner {
     private final Map<String, StateEntry> unwritten = new LinkedHashMap<>();
     private final Map<String, StateEntry> unsent = new LinkedHashMap<>();
     private final Map<GamePlayer, Map<String, StateEntry>> unsentByPlayer = new LinkedHashMap<>();
+    private final Set<GamePlayer> unsaved = new LinkedHashSet<>();
     private long playerBytes;
 
     Roster(Game game) {
@@ -81,13 +82,18 @@ final class Roster implements Shelf.Owner {
                         game.host.write(StoredEntry.newBuilder().setEntry(entry).build()));
         sendWorldData(players, unsent.values());
         unsentByPlayer.forEach((player, shared) -> {
-            player.seat.save(player.data.entries());
+            unsaved.add(player);
             sendOwnData(player, shared.values());
             recount(player, player.data.memoryBytes());
         });
         unwritten.clear();
         unsent.clear();
         unsentByPlayer.clear();
+    }
+
+    void savePlayers() {
+        unsaved.forEach(player -> player.seat.save(player.data.entries()));
+        unsaved.clear();
     }
 
     long memoryBytes() {
