@@ -108,8 +108,8 @@ final class Engine {
         stopping = true;
         edits.close();
         chunks.waiting().close();
-        game.stop();
         logins.close();
+        game.stop();
     }
 
     boolean hasStopped() {

@@ -119,10 +119,11 @@ final class LoadEvents {
     }
 
     private void close(ChunkPos chunk) {
+        // First, so that a callback that takes hold of the chunk again hears of it as of a new load.
+        known.remove(chunk);
         if (!untold.remove(chunk)) {
             game.callbacks.tell(rules.chunkUnloads, chunk);
         }
-        known.remove(chunk);
         Column column = columns.get(chunk.column());
         if (column != null && column.layers.remove(chunk.y()) && column.layers.isEmpty()) {
             if (column.told) {

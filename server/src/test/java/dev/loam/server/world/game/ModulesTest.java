@@ -267,6 +267,37 @@ class ModulesTest {
         assertThat(env.block(AT)).isEqualTo(2);
     }
 
+    @Test
+    void playersLeaveBeforeTheirChunksUnloadWhenTheServerStops() {
+        List<String> heard = new ArrayList<>();
+        Env env = TestModule.env(setup -> {
+            setup.onLeave((world, player) -> heard.add("leave"));
+            setup.onChunkUnload((world, chunk) -> heard.add("unload"));
+        });
+        env.join("ann");
+        env.tick();
+        env.stop();
+        assertThat(heard).startsWith("leave", "unload");
+    }
+
+    @Test
+    void aChunkThatIsTicketedAsItUnloadsIsHeardToLoadAgain() {
+        ChunkPos watched = new ChunkPos(0, 0, 0);
+        List<ChunkPos> loads = new ArrayList<>();
+        Env env = TestModule.env(setup -> {
+            setup.onChunkLoad((world, chunk) -> loads.add(chunk));
+            setup.onChunkUnload((world, chunk) -> {
+                if (chunk.equals(watched)) {
+                    world.addTicket(chunk.column(), "again", 0, GameWorld.TicketMode.LOAD_ONLY);
+                }
+            });
+        });
+        env.hold(0, true);
+        env.release(0);
+        env.ticks(5);
+        assertThat(loads).filteredOn(watched::equals).hasSize(2);
+    }
+
     private void note(String event, Data data) {
         events.add(event);
         data.set(COUNT, data.get(COUNT).orElse(0L) + 1);
