@@ -11,7 +11,7 @@ public interface Player {
 
     boolean may(Scope scope);
 
-    /** What is shared goes to this player alone. It cannot be changed once the player has left. */
+    /** What is shared goes to this player alone. A change is refused if they have left or their record is damaged. */
     Data data();
 
     /** Sends up to 64 KiB, once all that has happened so far is on disk. */

@@ -68,6 +68,11 @@ final class GameHost implements Host {
             }
 
             @Override
+            public boolean canSave() {
+                return engine.playerRecords.canSave(player);
+            }
+
+            @Override
             public void save(List<StateEntry> data) {
                 player.data = data;
                 data.forEach(entry -> engine.commits.weigh(entry.getSerializedSize()));

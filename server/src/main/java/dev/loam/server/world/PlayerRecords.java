@@ -56,6 +56,10 @@ final class PlayerRecords {
         moved(player);
     }
 
+    boolean canSave(Player player) {
+        return versions.containsKey(player);
+    }
+
     void moved(Player player) {
         dueNanos.putIfAbsent(player, context.nowNanos() + SAVE_DELAY_NANOS);
     }
@@ -77,7 +81,7 @@ final class PlayerRecords {
 
     void save(Player player) {
         dueNanos.removeLong(player);
-        if (!versions.containsKey(player)) {
+        if (!canSave(player)) {
             return;
         }
         String name = player.name();

@@ -160,6 +160,18 @@ class SandboxTest {
                 .isEqualTo(EditResult.Status.COMMITTED);
     }
 
+    @Test
+    void aPlayerWhoseRecordIsDamagedCannotMintCoins() {
+        Env env = new Env();
+        env.join("ann", HOME);
+        env.place("chest", HOME);
+        env.stop();
+        env.store.corrupt(Table.PLAYER, env.store.keys(Table.PLAYER).get(0));
+        env.start();
+        assertThat(env.await(env.join("ann", HOME).ask("sandbox:deposit", "16 0 16 100")))
+                .isEqualTo(EditResult.Status.REFUSED);
+    }
+
     private static int blinks(Env env, BlockPos at, int ticks) {
         int blinks = 0;
         for (int i = 0; i < ticks; i++) {

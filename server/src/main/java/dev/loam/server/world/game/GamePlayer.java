@@ -34,6 +34,9 @@ public final class GamePlayer implements Player {
                 if (!present) {
                     throw new Refusal("the player has left");
                 }
+                if (!seat.canSave()) {
+                    throw new Refusal("the player's record is damaged");
+                }
             }
 
             @Override

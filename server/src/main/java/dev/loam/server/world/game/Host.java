@@ -107,6 +107,9 @@ public interface Host {
         /** Sends it once the open commit is durable. */
         void send(ServerMessage message);
 
+        /** False if the player's record is damaged. */
+        boolean canSave();
+
         void save(List<StateEntry> data);
     }
 }
