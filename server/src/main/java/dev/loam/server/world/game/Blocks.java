@@ -59,6 +59,7 @@ final class Blocks {
     }
 
     int get(BlockPos at) {
+        game.work++;
         LiveChunk chunk = live.find(at);
         if ((chunk == null || chunk.cropped) && !game.host.contains(at)) {
             return GameWorld.OUTSIDE;
@@ -231,6 +232,7 @@ final class Blocks {
     }
 
     private void clear() {
+        game.work += size;
         if (steps.length > USUAL_LOG) {
             steps = new long[USUAL_LOG];
             chunks = new LiveChunk[USUAL_LOG];

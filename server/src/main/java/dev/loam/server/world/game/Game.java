@@ -50,6 +50,10 @@ public final class Game implements Tenant {
 
     int unflushedSteps;
 
+    /** A running count of the blocks that callbacks have read, changed, woken or searched. */
+    long work;
+
+
     private boolean stopped;
 
     /** The changes of one edit in one chunk, packed as {@link Changes} does it. */

@@ -17,10 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Mesh {
     private static final int LAYER_BYTES = 160;
     private static final int BLOCK_BYTES = 24;
+    private static final int PIECE_BYTES = 240;
     private static final int BASE_BYTES = 400;
 
     final LiveChunk chunk;
     final String kind;
+
+    /** Whether any piece has something to forget. */
+    boolean knowsNeighbours;
 
     /** A word for each row, and null for a layer that never had a block. */
     private final int[] @Nullable [] layers = new int[ChunkPos.SIZE][];
@@ -146,6 +150,10 @@ final class Mesh {
     }
 
     void forgetNeighbours() {
+        if (!knowsNeighbours) {
+            return;
+        }
+        knowsNeighbours = false;
         for (Piece piece : pieces) {
             piece.beside = null;
             if (piece.network != null) {
@@ -155,7 +163,10 @@ final class Mesh {
     }
 
     long memoryBytes() {
-        return BASE_BYTES + (long) size * BLOCK_BYTES + Math.min(size, ChunkPos.SIZE) * (long) LAYER_BYTES;
+        return BASE_BYTES
+                + (long) size * BLOCK_BYTES
+                + (long) pieces.size() * PIECE_BYTES
+                + Math.min(size, ChunkPos.SIZE) * (long) LAYER_BYTES;
     }
 
     private Piece flood(int start, Int2ObjectMap<Piece> found) {

@@ -156,12 +156,17 @@ final class Networks {
                 }
             }
         }
+        game.work += found.pieces.size();
         return found;
     }
 
     private Set<Mesh.Piece> beside(Mesh.Piece piece) {
         if (piece.beside == null) {
-            piece.beside = new ObjectLinkedOpenHashSet<>(2);
+            piece.beside = piece.faces == 0 ? Set.of() : new ObjectLinkedOpenHashSet<>(2);
+            piece.mesh.knowsNeighbours = true;
+            game.work += piece.blocks.size();
+            // So that the memory of its pieces is counted.
+            game.chunks.touch(piece.mesh.chunk);
             for (Face face : Face.ALL) {
                 Mesh other = (piece.faces & face.bit()) == 0
                         ? null

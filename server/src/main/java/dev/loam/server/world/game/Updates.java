@@ -23,6 +23,9 @@ final class Updates {
     /** Decoding a chunk takes about as long as this many simple updates, and counts so against the budget. */
     private static final int DECODE_COST = 128;
 
+    /** An update that uses more blocks than this counts as several. */
+    private static final int WORK_PER_UPDATE = 8;
+
     private final Game game;
     private final Host host;
 
@@ -30,8 +33,10 @@ final class Updates {
     private final Long2ObjectMap<List<LiveChunk>> visits = new Long2ObjectOpenHashMap<>();
 
     private long nextRunTick = 1;
+    private boolean ranShort;
     private long budget;
     private long decodes;
+    private long work;
 
     private record Ranked(LiveChunk chunk, long rank) {}
 
@@ -85,11 +90,9 @@ final class Updates {
         }
         budget = host.config().updates().perTick();
         decodes = host.decodes();
-        if (due.stream()
-                        .mapToLong(
-                                chunk -> DECODE_COST + chunk.updates(game.tick).countDue(game.tick))
-                        .sum()
-                > budget) {
+        work = game.work;
+        // What updates cost is known only afterwards, so a tick that ran short has the next one ranked too.
+        if (ranShort || leastCost(due) > budget) {
             due = ranked(due);
         }
         for (int i = 0; i < due.size() && budget > 0; i++) {
@@ -100,6 +103,7 @@ final class Updates {
                 run(due.get(i), priority);
             }
         }
+        ranShort = budget <= 0;
         for (LiveChunk chunk : due) {
             if (ticksUntilCheckpoint(chunk) == CHECKPOINT_TICKS) {
                 checkpoint(chunk);
@@ -122,6 +126,12 @@ final class Updates {
             }
         }
         return due;
+    }
+
+    private long leastCost(List<LiveChunk> due) {
+        return due.stream()
+                .mapToLong(chunk -> DECODE_COST + chunk.updates(game.tick).countDue(game.tick))
+                .sum();
     }
 
     private List<LiveChunk> ranked(List<LiveChunk> due) {
@@ -189,7 +199,8 @@ final class Updates {
 
     private void spend(int updates) {
         long decodesNow = host.decodes();
-        budget -= updates + (decodesNow - decodes) * DECODE_COST;
+        budget -= Math.max(updates, (game.work - work) / WORK_PER_UPDATE) + (decodesNow - decodes) * DECODE_COST;
+        work = game.work;
         decodes = decodesNow;
         if (game.flushIfFull() && !host.isKeepingUp()) {
             budget = 0;

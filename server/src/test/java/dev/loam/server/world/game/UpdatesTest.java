@@ -263,6 +263,18 @@ class UpdatesTest {
         assertThat(fired).containsExactly(WEST);
     }
 
+    @Test
+    void anUpdateThatUsesManyBlocksCountsAsMany() {
+        start(BorderPolicy.DEFER, "updates.per_tick=1000").hold(0, false);
+        env.place("probe", WEST, WEST.plus(0, 1, 0));
+        action = (world, at) -> IntStream.range(0, 8000).forEach(i -> world.block(at));
+        env.act(world -> List.of(WEST, WEST.plus(0, 1, 0)).forEach(at -> world.schedule(at, 5)));
+        env.runUntil(() -> !fired.isEmpty());
+        assertThat(fired).hasSize(1);
+        env.tick();
+        assertThat(fired).hasSize(2);
+    }
+
     private void deferToLoadedEast(BiConsumer<GameWorld, BlockPos> updateOfWest) {
         start(BorderPolicy.DEFER).hold(0, false);
         env.hold(1, true);
