@@ -59,6 +59,9 @@ public interface GameWorld {
 
     Optional<Network> network(String kind, BlockPos at);
 
+    /** How many of a chunk's blocks are connected with this kind. */
+    int connections(String kind, ChunkPos chunk);
+
     /** When a block or data of the chunk last changed, to the second. Empty if never. */
     Optional<Instant> lastChange(ChunkPos chunk);
 

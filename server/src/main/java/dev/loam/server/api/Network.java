@@ -11,6 +11,9 @@ public interface Network {
 
     List<BlockPos> blocks();
 
+    /** How many blocks it has. */
+    int size();
+
     /** False if it borders a chunk that is not loaded, in which it may go on. */
     boolean isWhole();
 }

@@ -52,7 +52,11 @@ final class Chests {
             throw new Refusal("there are not that many coins");
         }
         player.data().set(COINS, inPurse);
-        world.data(at).set(COINS, inChest);
+        if (inChest == 0) {
+            world.data(at).remove(COINS);
+        } else {
+            world.data(at).set(COINS, inChest);
+        }
     }
 
     private static long coins(Data data, long atFirst) {

@@ -14,6 +14,10 @@ import java.util.Set;
 final class Circuits {
     private static final String KIND = "sandbox:circuit";
 
+    // A player places thousands of blocks a second, and a circuit, unlike sand or water, never comes to rest.
+    private static final int MAX_PARTS_PER_CHUNK = 1024;
+    private static final int MAX_PARTS_PER_NETWORK = 8192;
+
     private final int clockTicks;
     private final Part clock;
     private final List<Part> followers;
@@ -41,22 +45,34 @@ final class Circuits {
 
     static void addTo(Setup setup, int clockTicks) {
         Circuits circuits = new Circuits(setup, clockTicks);
-        circuits.clock.type.onPlaced(circuits::wind).onUpdate(circuits::flip);
+        circuits.clock.type.onPlaced(circuits::start).onUpdate(circuits::flip);
         for (Part part : circuits.followers) {
             part.type.wakesAfter(1).onUpdate(circuits::refresh).onPlaced((world, at) -> {
                 if (part.is(world.block(at))) {
-                    world.connect(KIND, at);
+                    connect(world, at);
                 }
             });
         }
     }
 
-    private void wind(GameWorld world, BlockPos at) {
-        if (clock.is(world.block(at))) {
+    /** Returns whether the chunk had room. */
+    private static boolean connect(GameWorld world, BlockPos at) {
+        boolean hasRoom = world.connections(KIND, at.chunk()) < MAX_PARTS_PER_CHUNK;
+        if (hasRoom) {
             world.connect(KIND, at);
-            // Before the wires, so that they see every clock of this tick.
-            world.schedule(at, clockTicks, Priority.HIGH);
         }
+        return hasRoom;
+    }
+
+    private void start(GameWorld world, BlockPos at) {
+        if (clock.is(world.block(at)) && connect(world, at)) {
+            wind(world, at);
+        }
+    }
+
+    private void wind(GameWorld world, BlockPos at) {
+        // Before the wires, so that they see every clock of this tick.
+        world.schedule(at, clockTicks, Priority.HIGH);
     }
 
     private void flip(GameWorld world, BlockPos at) {
@@ -69,10 +85,10 @@ final class Circuits {
             refreshedInTick = world.tick();
             refreshed.clear();
         }
-        // An imported wire was never placed.
-        world.connect(KIND, at);
-        Network network = world.network(KIND, at).orElseThrow();
-        if (!refreshed.add(network)) {
+        // An imported wire was never placed, and another may have found its chunk full.
+        connect(world, at);
+        Network network = world.network(KIND, at).orElse(null);
+        if (network == null || network.size() > MAX_PARTS_PER_NETWORK || !refreshed.add(network)) {
             return;
         }
         List<BlockPos> blocks = network.blocks();

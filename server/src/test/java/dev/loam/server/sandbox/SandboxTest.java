@@ -172,6 +172,42 @@ class SandboxTest {
                 .isEqualTo(EditResult.Status.REFUSED);
     }
 
+    @Test
+    void onlySoManyClocksInAChunkRun() {
+        Env env = TestModule.env(setup -> {});
+        env.hold(0, false);
+        env.place("clock", IntStream.range(0, 4096).mapToObj(HOME.chunk()::block).toArray(BlockPos[]::new));
+        env.ticks(15);
+        assertThat(env.count("loam.game.events", "event", "update_run")).isEqualTo(1024);
+    }
+
+    @Test
+    void aCircuitThatIsTooLargeStaysDarkUntilItIsCut() {
+        Env env = TestModule.env(setup -> {});
+        env.hold(0, false);
+        BlockPos corner = new BlockPos(0, 0, 0);
+        env.place(
+                "wire",
+                IntStream.range(0, 9 * 1024)
+                        .mapToObj(i -> corner.plus(i / 32, 0, i % 32))
+                        .toArray(BlockPos[]::new));
+        env.place("clock", corner);
+        env.ticks(5);
+        assertThat(blinks(env, corner.plus(1, 0, 0), 30)).isZero();
+        env.place("air", IntStream.range(0, 32).mapToObj(z -> corner.plus(9, 0, z)).toArray(BlockPos[]::new));
+        env.ticks(10);
+        assertThat(blinks(env, corner.plus(1, 0, 0), 30)).isEqualTo(3);
+    }
+
+    @Test
+    void anEmptyChestStoresNothing() {
+        Env env = new Env();
+        MockClient ann = env.join("ann", HOME);
+        env.place("chest", HOME);
+        assertThat(env.await(ann.ask("sandbox:deposit", "16 0 16 0"))).isEqualTo(EditResult.Status.COMMITTED);
+        assertThat(ann.chunks.data(HOME, COINS)).isEmpty();
+    }
+
     private static int blinks(Env env, BlockPos at, int ticks) {
         int blinks = 0;
         for (int i = 0; i < ticks; i++) {

@@ -62,6 +62,10 @@ final class Mesh {
         this.kind = kind;
     }
 
+    int size() {
+        return size;
+    }
+
     boolean has(int index) {
         int[] layer = layers[index / ChunkPos.AREA];
         return layer != null && (layer[index / ChunkPos.SIZE % ChunkPos.SIZE] & 1 << index) != 0;

@@ -110,6 +110,12 @@ final class ModuleWorld implements GameWorld {
     }
 
     @Override
+    public int connections(String kind, ChunkPos chunk) {
+        Mesh mesh = Networks.find(chunk(chunk), kind);
+        return mesh == null ? 0 : mesh.size();
+    }
+
+    @Override
     public Optional<Instant> lastChange(ChunkPos chunk) {
         LiveChunk live = chunk(chunk);
         if (live.marked) {

@@ -25,6 +25,7 @@ final class Networks {
     /** One network, as a search over pieces found it. */
     final class Found implements Network {
         private final List<Mesh.Piece> pieces = new ArrayList<>();
+        private int size;
         boolean stale;
 
         @Override
@@ -43,6 +44,11 @@ final class Networks {
                 }
             }
             return blocks;
+        }
+
+        @Override
+        public int size() {
+            return size;
         }
 
         @Override
@@ -149,6 +155,7 @@ final class Networks {
         start.network = found;
         found.pieces.add(start);
         for (int i = 0; i < found.pieces.size(); i++) {
+            found.size += found.pieces.get(i).blocks.size();
             for (Mesh.Piece next : beside(found.pieces.get(i))) {
                 if (next.network != found) {
                     next.network = found;
