@@ -2,6 +2,7 @@ package dev.loam.server.api;
 
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
+import org.jspecify.annotations.Nullable;
 
 /** Somebody who is in the world. */
 public interface Player {
@@ -16,4 +17,10 @@ public interface Player {
 
     /** Sends up to 64 KiB, once all that has happened so far is on disk. */
     void send(String channel, byte[] payload);
+
+    /**
+     * Moves the player to a place in this world or another, once all that has happened so far is on disk. No place, or
+     * one outside the world, means its spawn. If the server has no such world, the player is disconnected.
+     */
+    void moveTo(String world, @Nullable Position place);
 }

@@ -68,6 +68,16 @@ final class GameHost implements Host {
             }
 
             @Override
+            public void sendTo(Destination destination) {
+                // Posted, because leaving runs callbacks, and the commit is still being published.
+                whenDurable(() -> context.post(() -> {
+                    if (engine.players.of(player.client) == player) {
+                        engine.logins.send(player.name(), destination);
+                    }
+                }));
+            }
+
+            @Override
             public boolean canSave() {
                 return engine.playerRecords.canSave(player);
             }

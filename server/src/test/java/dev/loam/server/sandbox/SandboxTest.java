@@ -176,7 +176,8 @@ class SandboxTest {
     void onlySoManyClocksInAChunkRun() {
         Env env = TestModule.env(setup -> {});
         env.hold(0, false);
-        env.place("clock", IntStream.range(0, 4096).mapToObj(HOME.chunk()::block).toArray(BlockPos[]::new));
+        env.place(
+                "clock", IntStream.range(0, 4096).mapToObj(HOME.chunk()::block).toArray(BlockPos[]::new));
         env.ticks(15);
         assertThat(env.count("loam.game.events", "event", "update_run")).isEqualTo(1024);
     }
@@ -194,7 +195,9 @@ class SandboxTest {
         env.place("clock", corner);
         env.ticks(5);
         assertThat(blinks(env, corner.plus(1, 0, 0), 30)).isZero();
-        env.place("air", IntStream.range(0, 32).mapToObj(z -> corner.plus(9, 0, z)).toArray(BlockPos[]::new));
+        env.place(
+                "air",
+                IntStream.range(0, 32).mapToObj(z -> corner.plus(9, 0, z)).toArray(BlockPos[]::new));
         env.ticks(10);
         assertThat(blinks(env, corner.plus(1, 0, 0), 30)).isEqualTo(3);
     }

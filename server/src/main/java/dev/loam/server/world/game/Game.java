@@ -53,7 +53,6 @@ public final class Game implements Tenant {
     /** A running count of the blocks that callbacks have read, changed, woken or searched. */
     long work;
 
-
     private boolean stopped;
 
     /** The changes of one edit in one chunk, packed as {@link Changes} does it. */

@@ -10,7 +10,10 @@ import dev.loam.server.api.Player;
 import dev.loam.server.api.Refusal;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.world.Destination;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One player, as the game has them. The world keeps it, to say whom each later event is about. */
 public final class GamePlayer implements Player {
@@ -79,5 +82,12 @@ public final class GamePlayer implements Player {
                 .build();
         stage.requireRoom();
         stage.onKeep(() -> seat.send(message));
+    }
+
+    @Override
+    public void moveTo(String world, @Nullable Position place) {
+        Destination destination = new Destination(Objects.requireNonNull(world), place);
+        stage.requireRoom();
+        stage.onKeep(() -> seat.sendTo(destination));
     }
 }

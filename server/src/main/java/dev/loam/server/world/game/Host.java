@@ -10,6 +10,7 @@ import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredEntry;
+import dev.loam.server.world.Destination;
 import dev.loam.server.world.HeightRange;
 import dev.loam.server.world.PublishedChunk;
 import dev.loam.server.world.Ticket;
@@ -106,6 +107,9 @@ public interface Host {
 
         /** Sends it once the open commit is durable. */
         void send(ServerMessage message);
+
+        /** Sends the player there once the open commit is durable. */
+        void sendTo(Destination destination);
 
         /** False if the player's record is damaged. */
         boolean canSave();

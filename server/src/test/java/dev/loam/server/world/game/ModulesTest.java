@@ -298,6 +298,26 @@ class ModulesTest {
         assertThat(loads).filteredOn(watched::equals).hasSize(2);
     }
 
+    @Test
+    void aModuleMovesAPlayerOnceThatIsOnDiskUnlessItThenFails() {
+        Position there = Position.standingIn(new BlockPos(500, 0, 0));
+        Env env = TestModule.env(setup -> setup.onRequest("test:portal", (world, player, payload) -> {
+            player.moveTo(setup.worldName(), there);
+            if (payload.length == 0) {
+                throw new Refusal("no fare");
+            }
+        }));
+        MockClient ann = env.join("ann");
+        env.await(ann.ask("test:portal", ""));
+        env.writer.pause();
+        var unused = ann.ask("test:portal", "fare");
+        env.ticks(3);
+        assertThat(ann.corrections()).isZero();
+        env.writer.resume();
+        env.tick();
+        assertThat(ann.position()).isEqualTo(there);
+    }
+
     private void note(String event, Data data) {
         events.add(event);
         data.set(COUNT, data.get(COUNT).orElse(0L) + 1);
