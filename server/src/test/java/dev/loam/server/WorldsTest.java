@@ -7,15 +7,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.client.WorldClient;
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.v1.ClientMessage;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.Teleport;
+import dev.loam.server.api.GameWorld;
 import dev.loam.server.ops.PlayerRoutes;
 import dev.loam.server.world.Destination;
 import dev.loam.server.world.World;
+import dev.loam.server.world.WorldAdmin;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -142,6 +145,28 @@ class WorldsTest {
 
         assertThat(ada.position().block())
                 .isEqualTo(BlockPos.from(ada.welcome().getWorld().getSpawn()));
+    }
+
+    @Test
+    void aGameReachesAnotherWorldByATicket() {
+        ColumnPos column = new ColumnPos(40, -7);
+        WorldAdmin space = world("space").admin();
+        await(world("main").admin().call(game -> {
+            game.addTicketIn("space", column, "portal", 0, GameWorld.TicketMode.TICK);
+            return true;
+        }));
+        until(() -> await(space.call(game -> game.isActive(column.chunk(0)))));
+
+        await(world("main").admin().call(game -> {
+            game.removeTicketIn("space", column, "portal");
+            return true;
+        }));
+        until(() -> !await(space.call(game -> game.isActive(column.chunk(0)))));
+        assertThatThrownBy(() -> await(space.call(game -> {
+                    game.removeTicketIn("nether", column, "portal");
+                    return true;
+                })))
+                .hasMessageContaining("no world named nether");
     }
 
     @Test

@@ -88,6 +88,16 @@ public interface GameWorld {
 
     void removeTicket(ColumnPos column, String label);
 
+    /**
+     * Asks another world for a ticket, once all that has happened here is on disk. This is the only way in which one
+     * world reaches another. The request is lost if that world refuses it or the server crashes first, and is safe to
+     * repeat. Throws {@link IllegalArgumentException} if the server has no such world.
+     */
+    void addTicketIn(String world, ColumnPos column, String label, int radius, TicketMode mode);
+
+    /** As {@link #addTicketIn}. */
+    void removeTicketIn(String world, ColumnPos column, String label);
+
     /** Whether updates and entities run in a ticket's columns. */
     enum TicketMode {
         TICK,

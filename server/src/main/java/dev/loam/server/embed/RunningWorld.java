@@ -10,6 +10,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,6 +38,7 @@ final class RunningWorld implements AutoCloseable {
             WorldConfig settings,
             OpenWorld open,
             List<? extends Audience> audiences,
+            Map<String, World> worlds,
             MeterRegistry meters,
             long memoryBytes)
             throws StartException {
@@ -49,10 +51,15 @@ final class RunningWorld implements AutoCloseable {
                 workerCount,
                 writer,
                 audiences,
+                worlds,
                 meters,
                 memoryBytes,
                 config.network().messagesPerSecond());
         world = new World(settings, open.ground(), surroundings, System.nanoTime());
+    }
+
+    /** Must come before {@link #close}. */
+    void start() {
         thread.start(world);
     }
 

@@ -29,19 +29,19 @@ final class RunningWorlds implements AutoCloseable {
             MeterRegistry meters,
             long memoryBytes)
             throws StartException {
-        for (WorldConfig world : config.worlds()) {
-            List<GameModule> modules = new ArrayList<>(Modules.find(folder.path(), world));
-            ownModules.forEach(module -> modules.add(module.get()));
-            OpenWorld open = OpenWorld.open(folder.store(), world, modules, InstantSource.system());
-            RunningWorld started = new RunningWorld(
-                    config,
-                    world,
-                    open,
-                    audiences,
-                    meters,
-                    memoryBytes / config.worlds().size());
-            running.add(started);
-            byName.put(world.name(), started.world());
+        long shareBytes = memoryBytes / config.worlds().size();
+        try {
+            for (WorldConfig world : config.worlds()) {
+                List<GameModule> modules = new ArrayList<>(Modules.find(folder.path(), world));
+                ownModules.forEach(module -> modules.add(module.get()));
+                OpenWorld open = OpenWorld.open(folder.store(), world, modules, InstantSource.system());
+                RunningWorld made = new RunningWorld(config, world, open, audiences, byName(), meters, shareBytes);
+                running.add(made);
+                byName.put(world.name(), made.world());
+            }
+        } finally {
+            // After a failure too, since a world stops by being stepped.
+            running.forEach(RunningWorld::start);
         }
     }
 

@@ -17,6 +17,8 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The world, as its game sees it. It is made before the parts that call the game, so it looks each up when asked. */
@@ -188,6 +190,20 @@ final class GameHost implements Host {
         } else if (!ticket.equals(ticket(column, owner))) {
             engine.tickets.add(ticket);
         }
+    }
+
+    @Override
+    public Runnable requestTo(String world, Function<WorldAdmin, CompletableFuture<?>> request) {
+        World other = context.surroundings().worlds().get(world);
+        if (other == null) {
+            throw new IllegalArgumentException("this server has no world named " + world);
+        }
+        return () -> engine.commits.whenDurable(() -> {
+            var unused = request.apply(other.admin()).exceptionally(refusal -> {
+                context.metrics().count(Event.REFUSED_BY_OTHER_WORLD, 1);
+                return null;
+            });
+        });
     }
 
     @Override

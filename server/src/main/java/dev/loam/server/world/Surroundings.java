@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 
 /**
@@ -11,6 +12,7 @@ import java.util.concurrent.Executor;
  * @param wake asks, from any thread, for a step to be run soon
  * @param wallClock used only for the expiry of tickets
  * @param writer runs commits, of which the world has one in flight at a time
+ * @param worlds the server's worlds by name, which are all there by the first step
  * @param memoryBytes how much of the heap the world may fill
  */
 public record Surroundings(
@@ -20,6 +22,7 @@ public record Surroundings(
         int workerCount,
         Executor writer,
         List<? extends Audience> audiences,
+        Map<String, World> worlds,
         MeterRegistry meters,
         long memoryBytes,
         int messagesPerSecond) {}

@@ -15,9 +15,12 @@ import dev.loam.server.world.HeightRange;
 import dev.loam.server.world.PublishedChunk;
 import dev.loam.server.world.Ticket;
 import dev.loam.server.world.View;
+import dev.loam.server.world.WorldAdmin;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** All that the game needs of the world round it. What is written between two commits goes into the same one. */
@@ -69,6 +72,9 @@ public interface Host {
     /** Puts things back as they were, with this ticket or with none. */
     void resetTicket(ColumnPos column, String owner, @Nullable Ticket ticket);
 
+    /** What will make a request of another world once the open commit is durable. Throws if there is no such world. */
+    Runnable requestTo(String world, Function<WorldAdmin, CompletableFuture<?>> request);
+
     /** Puts an entity among the players, for those nearby to see. */
     Figure show(PlayerEntered description, Position position);
 
@@ -82,6 +88,7 @@ public interface Host {
         UPDATE_HALTED,
         ENTITY_TICKED,
         CALLBACK_FAILED,
+        REFUSED_BY_OTHER_WORLD,
         TICK_PAUSED
     }
 

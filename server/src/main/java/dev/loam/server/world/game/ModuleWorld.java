@@ -13,10 +13,14 @@ import dev.loam.server.api.Player;
 import dev.loam.server.api.Priority;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.world.Ticket;
+import dev.loam.server.world.WorldAdmin;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The world as modules see it: each call is checked here, and passed to the system that does it. */
@@ -168,7 +172,7 @@ final class ModuleWorld implements GameWorld {
 
     @Override
     public boolean addTicket(ColumnPos column, String label, int radius, TicketMode mode) {
-        Ticket ticket = new Ticket(column, owner(label), "", radius, true, null, mode == TicketMode.LOAD_ONLY);
+        Ticket ticket = ticket(column, label, radius, mode);
         return ticket.equals(prepareUndo(column, ticket.owner())) || game.host.addTicket(ticket);
     }
 
@@ -177,6 +181,29 @@ final class ModuleWorld implements GameWorld {
         if (prepareUndo(column, owner(label)) != null) {
             game.host.resetTicket(column, owner(label), null);
         }
+    }
+
+    @Override
+    public void addTicketIn(String world, ColumnPos column, String label, int radius, TicketMode mode) {
+        Ticket ticket = ticket(column, label, radius, mode);
+        ask(world, other -> other.addTicket(ticket));
+    }
+
+    @Override
+    public void removeTicketIn(String world, ColumnPos column, String label) {
+        String owner = owner(label);
+        Objects.requireNonNull(column);
+        ask(world, other -> other.removeTicket(column, owner));
+    }
+
+    private void ask(String world, Function<WorldAdmin, CompletableFuture<?>> request) {
+        Runnable send = inside().host.requestTo(world, request);
+        stage.requireRoom();
+        stage.onKeep(send);
+    }
+
+    private Ticket ticket(ColumnPos column, String label, int radius, TicketMode mode) {
+        return new Ticket(column, owner(label), "", radius, true, null, mode == TicketMode.LOAD_ONLY);
     }
 
     /** Returns the ticket that an undo will bring back. */
