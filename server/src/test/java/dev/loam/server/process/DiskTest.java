@@ -85,14 +85,14 @@ class DiskTest {
         Path disk = mount("-ttmpfs", "-osize=256m", "tmpfs");
         server.start(disk.resolve("data"));
         try (WorldClient ada = join("ada")) {
-            int sand = ada.world().blockId("sand");
+            int stone = ada.world().blockId("stone");
             Position home = ada.position();
-            assertThat(await(ada.setBlock(OLD, sand)).getStatus()).isEqualTo(COMMITTED);
+            assertThat(await(ada.setBlock(OLD, stone)).getStatus()).isEqualTo(COMMITTED);
 
             Path filler = fill(disk);
-            List<CompletableFuture<EditResult>> caught = editUntilWritesFail(ada, sand);
+            List<CompletableFuture<EditResult>> caught = editUntilWritesFail(ada, stone);
 
-            EditResult refusal = await(ada.setBlock(REFUSED, sand));
+            EditResult refusal = await(ada.setBlock(REFUSED, stone));
             assertThat(refusal.getStatus()).isEqualTo(STORAGE_UNAVAILABLE);
             assertThat(refusal.getDetail()).contains("cannot write");
             assertThat(server.get("/readyz").status()).isEqualTo(503);
@@ -102,7 +102,7 @@ class DiskTest {
             ada.move(home.plus(100, 0, 0));
             await(ada.wholeView());
             try (WorldClient bob = join("bob")) {
-                assertThat(bob.world().block(OLD)).hasValue(sand);
+                assertThat(bob.world().block(OLD)).hasValue(stone);
             }
             ada.teleport(home);
             await(ada.wholeView());
@@ -111,16 +111,16 @@ class DiskTest {
 
             ServerProcess.await("readiness", () -> server.get("/readyz").status() == 200);
             caught.forEach(edit -> assertThat(await(edit).getStatus()).isIn(COMMITTED, STORAGE_UNAVAILABLE));
-            assertThat(await(ada.setBlock(NEW, sand)).getStatus()).isEqualTo(COMMITTED);
+            assertThat(await(ada.setBlock(NEW, stone)).getStatus()).isEqualTo(COMMITTED);
             assertThat(server.log()).containsOnlyOnce("Cannot save").containsOnlyOnce("Saving works again");
         }
         server.kill();
         server.start(disk.resolve("data"));
         try (WorldClient ada = join("ada")) {
-            int sand = ada.world().blockId("sand");
+            int stone = ada.world().blockId("stone");
             assertThat(Stream.of(OLD, REFUSED, NEW)
                             .map(at -> ada.world().block(at).orElseThrow()))
-                    .containsExactly(sand, 0, sand);
+                    .containsExactly(stone, 0, stone);
         }
     }
 
