@@ -32,8 +32,8 @@ final class Alone {
 
     private Alone() {}
 
-    static void crowd(Stage stage, Figures figures) throws IOException {
-        Sim.Result result = play(stage, figures, "crowd", 3000);
+    static void crowd(Stage stage, Figures figures, int bots) throws IOException {
+        Sim.Result result = play(stage, figures, "crowd", bots);
         figures.put("ping_p99_ms", result.p99("ping_ms"))
                 .put("ping_p99_ms_in_worst_steady_second", worst(stage, result, "ping_p99_ms"));
         result.requirePassed();

@@ -19,7 +19,8 @@ public record Case(String name, Setup setup, Work work) {
 
     /** Only Loam does these. */
     public static final List<Case> ALONE = List.of(
-            new Case("crowd_3000", Setup.DEFAULTS, Alone::crowd),
+            new Case("crowd_2000", Setup.DEFAULTS, (stage, figures) -> Alone.crowd(stage, figures, 2000)),
+            new Case("crowd_3000", Setup.DEFAULTS, (stage, figures) -> Alone.crowd(stage, figures, 3000)),
             new Case("fly_150", Setup.DEFAULTS, Alone::fliers),
             new Case("edits", Setup.DEFAULTS, (stage, figures) -> Alone.edits(stage, figures, 8)),
             new Case("single_edits", Setup.DEFAULTS, (stage, figures) -> Alone.edits(stage, figures, 1)),
