@@ -113,10 +113,11 @@ public final class Main implements Callable<Integer> {
         Report report = new Report(options.scenario, options.seed, tally);
         Run run = new Run(options, tally, report, console);
         CompletableFuture<Boolean> written = new CompletableFuture<>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+        Thread onSignal = new Thread(() -> {
             run.interrupt();
             written.completeOnTimeout(false, STOP_SECONDS, TimeUnit.SECONDS).join();
-        }));
+        });
+        Runtime.getRuntime().addShutdownHook(onSignal);
         try (ledger) {
             run.play(ledger, toVerify);
         } catch (IOException | RuntimeException e) {
@@ -125,7 +126,17 @@ public final class Main implements Callable<Integer> {
         JsonObject json = report.toJson(options.thresholds);
         console.summary(json);
         written.complete(write(json, console));
+        forget(onSignal);
         return written.join() && json.get("passed").getAsBoolean() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    /** A hook that stayed would keep the whole run in the memory of a program that makes many. */
+    private static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is what ended the run.
+        }
     }
 
     private boolean write(JsonObject json, Console console) {
