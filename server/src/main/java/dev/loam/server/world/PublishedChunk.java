@@ -1,5 +1,6 @@
 package dev.loam.server.world;
 
+import com.google.protobuf.CodedInputStream;
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Frames;
@@ -12,7 +13,6 @@ import dev.loam.server.storage.Snapshot;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredState;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -125,8 +125,9 @@ public sealed interface PublishedChunk {
 
         Chunk base() {
             try {
-                return ServerMessage.parseDelimitedFrom(new ByteArrayInputStream(baseFrame))
-                        .getChunk();
+                CodedInputStream frame = CodedInputStream.newInstance(baseFrame);
+                frame.pushLimit(frame.readRawVarint32());
+                return ServerMessage.parseFrom(frame).getChunk();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
