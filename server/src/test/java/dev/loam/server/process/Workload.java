@@ -21,12 +21,17 @@ final class Workload {
     private final Bots bots;
     private final Set<String> added = new HashSet<>();
     private final Set<String> removed = new HashSet<>();
+
+    /** Several workloads may share a server, and one must not add again what another has removed. */
+    private final String ownerPrefix;
+
     private int owners;
     private CompletableFuture<JsonObject> building;
     private CompletableFuture<Void> ticketing;
 
     Workload(Path ledger) {
         bots = new Bots(ledger);
+        ownerPrefix = ledger.getFileName() + "-";
     }
 
     /** Returns once edits are being acknowledged. */
@@ -60,7 +65,7 @@ final class Workload {
     private void changeTickets(AdminClient admin) {
         try {
             while (true) {
-                String owner = "owner-" + owners++;
+                String owner = ownerPrefix + owners++;
                 int x = owners % 4;
                 admin.post(
                         "/api/tickets", new TicketRoutes.Add(x, 0, owner, null, 0, null, true, null), JsonObject.class);
