@@ -96,7 +96,16 @@ final class SteppedWorld implements AutoCloseable {
                 config,
                 OpenWorld.open(folder.store(), config, modules, clock).ground(),
                 new Surroundings(
-                        () -> woken = true, clock, jobs::add, 1, jobs::add, List.of(loop), Map.of(), meters, MEMORY_BYTES, 1),
+                        () -> woken = true,
+                        clock,
+                        jobs::add,
+                        1,
+                        jobs::add,
+                        List.of(loop),
+                        Map.of(),
+                        meters,
+                        MEMORY_BYTES,
+                        1),
                 nowNanos);
     }
 

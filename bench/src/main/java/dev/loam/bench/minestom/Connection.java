@@ -5,7 +5,6 @@ import static net.minestom.server.network.ConnectionState.HANDSHAKE;
 import static net.minestom.server.network.ConnectionState.LOGIN;
 import static net.minestom.server.network.ConnectionState.PLAY;
 
-import java.util.concurrent.TimeUnit;
 import dev.loam.bench.rig.Waits;
 import dev.loam.protocol.Transport;
 import io.netty.bootstrap.Bootstrap;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.entity.MainHand;
