@@ -72,13 +72,16 @@ final class RunningWorld implements AutoCloseable {
         return thread.ended();
     }
 
+    /** As {@link #ended}, with a failure counted as not having saved. Each call gives a new future. */
+    CompletableFuture<Boolean> saved() {
+        return ended().exceptionally(failure -> false);
+    }
+
     /** Starts the clock on saving everything, if that has not been done. */
     CompletableFuture<Boolean> beginStopping() {
         if (savedInTime == null) {
             world.stop();
-            savedInTime = thread.ended()
-                    .exceptionally(failure -> false)
-                    .completeOnTimeout(false, STOP_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
+            savedInTime = saved().completeOnTimeout(false, STOP_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
         }
         return savedInTime;
     }
@@ -89,7 +92,7 @@ final class RunningWorld implements AutoCloseable {
             LOG.warn("Stopping before all was saved. Acknowledged edits are in the journal, for the next start.");
         }
         thread.abandon();
-        thread.ended().exceptionally(failure -> false).join();
+        saved().join();
         workers.shutdownNow();
         writer.shutdown();
     }

@@ -67,8 +67,7 @@ final class RunningWorlds implements AutoCloseable {
 
     /** For after {@link #close}. */
     boolean savedEverything() {
-        return running.stream()
-                .allMatch(world -> world.ended().exceptionally(failure -> false).join());
+        return running.stream().allMatch(world -> world.saved().join());
     }
 
     /** They save side by side, within one time limit. */

@@ -37,6 +37,10 @@ final class Whereabouts {
         Seat(World owner) {
             this.owner = owner;
         }
+
+        boolean isClaimedBy(Client client) {
+            return claim != null && claim.client.equals(client);
+        }
     }
 
     Whereabouts(int maxPlayers) {
@@ -73,7 +77,7 @@ final class Whereabouts {
 
     synchronized void leave(Client client, String name) {
         Seat seat = seats.get(name);
-        if (seat != null && seat.claim != null && seat.claim.client.equals(client)) {
+        if (seat != null && seat.isClaimedBy(client)) {
             seat.claim = null;
             players--;
             release(name, seat);
@@ -83,7 +87,7 @@ final class Whereabouts {
     /** Whether this client is the latest of its name. */
     synchronized boolean isCurrent(Client client, String name) {
         Seat seat = seats.get(name);
-        return seat != null && seat.claim != null && seat.claim.client.equals(client);
+        return seat != null && seat.isClaimedBy(client);
     }
 
     private void release(String name, Seat seat) {
