@@ -23,6 +23,7 @@
     <protobuf.version>4.36.2</protobuf.version>
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
     <excludedGroups>system</excludedGroups>
+    <test.timeout.seconds>1500</test.timeout.seconds>
     <test.jvm.args>-Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm.args>
   </properties>
 
@@ -181,6 +182,8 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>${test.jvm.args}</argLine>
+          <!-- A test that hangs fails the build, and does not hold it up for ever. -->
+          <forkedProcessTimeoutInSeconds>${test.timeout.seconds}</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>
     </plugins>

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.DBOptions;
@@ -13,12 +15,15 @@ import org.rocksdb.FlushOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 
 /** One opening of the database. Thread-safe, except that nothing may run during or after {@link #close}. */
 record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning) implements AutoCloseable {
     /** About as many steps as cost one seek. */
     private static final int STEPS_BEFORE_SEEKING = 6;
+
+    private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     static Database open(Path directory, Tuning tuning, boolean create) throws RocksDBException {
         List<ColumnFamilyHandle> families = new ArrayList<>();
@@ -84,7 +89,29 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
                     batch.put(family(write.table()), write.key(), write.value());
                 }
             }
+            while (!tryWrite(batch)) {
+                LockSupport.parkNanos(STALL_NANOS);
+            }
+        }
+    }
+
+    /**
+     * Returns false while flushes or compactions are behind. RocksDB's own wait for them goes on when they have
+     * failed, and so on a full disk it would never end.
+     */
+    private boolean tryWrite(WriteBatch batch) throws RocksDBException {
+        try {
             rocks.write(tuning.synced, batch);
+            return true;
+        } catch (RocksDBException e) {
+            if (e.getStatus() == null || e.getStatus().getCode() != Status.Code.Incomplete) {
+                throw e;
+            }
+            if (rocks.getAggregatedLongProperty("rocksdb.background-errors") > 0) {
+                throw new RocksDBException(
+                        "a flush or a compaction failed, as on a full disk, and writes have stopped");
+            }
+            return false;
         }
     }
 

@@ -34,6 +34,7 @@ final class Tuning implements AutoCloseable {
     /** The world caches chunks itself. This only has to keep a block from one batch of its chunks to the next. */
     private static final long MAX_CHUNK_CACHE_BYTES = 4 * MIB;
 
+    private static final int MAX_LEVEL_0_FILES = 36;
     private static final int BLOCK_BYTES = 16 << 10;
     private static final int BLOOM_BITS_PER_KEY = 10;
 
@@ -42,7 +43,10 @@ final class Tuning implements AutoCloseable {
     private final Cache chunkCache;
     private final Cache cache;
     final DBOptions database;
-    final WriteOptions synced = own(new WriteOptions().setSync(true));
+
+    /** {@link Database#write} does its own waiting. */
+    final WriteOptions synced = own(new WriteOptions().setSync(true).setNoSlowdown(true));
+
     final ReadOptions cached = own(new ReadOptions());
     final ReadOptions uncached = own(new ReadOptions().setFillCache(false));
 
@@ -99,6 +103,9 @@ final class Tuning implements AutoCloseable {
         return own(new ColumnFamilyOptions())
                 .setWriteBufferSize(memtableBytes)
                 .setMaxWriteBufferNumber(3)
+                // A write that may not be slowed is refused instead, so there is only the one limit.
+                .setLevel0SlowdownWritesTrigger(MAX_LEVEL_0_FILES)
+                .setLevel0StopWritesTrigger(MAX_LEVEL_0_FILES)
                 .setArenaBlockSize(256 << 10)
                 // Nearly all bytes are voxels, which arrive compressed.
                 .setCompressionType(CompressionType.NO_COMPRESSION)

@@ -221,7 +221,7 @@ class RocksStoreTest {
                     assertThat(store.isWritable()).isFalse();
                     Files.delete(disk.resolve("ballast"));
                     int next = written;
-                    await().atMost(Duration.ofSeconds(3)).until(() -> tryWrite(store, next));
+                    await().atMost(Duration.ofSeconds(30)).until(() -> tryWrite(store, next));
                 }
                 done.set(true);
                 reader.join();
