@@ -12,13 +12,26 @@ final class Addresses {
     private Addresses() {}
 
     static Address of(int face, long x, long y, long z) {
-        return Address.newBuilder().setFace(face).setX(x).setY(y).setZ(z).build();
+        return of(face, x, y, z, 0);
+    }
+
+    static Address of(int face, long x, long y, long z, int level) {
+        return Address.newBuilder()
+                .setFace(face)
+                .setX(x)
+                .setY(y)
+                .setZ(z)
+                .setLevel(level)
+                .build();
     }
 
     /** Refuses an address outside the legal space, whose units are {@code 1 << shift} blocks. */
     static void check(Address address, int shift) {
         if (address.getFace() < 0 || address.getFace() >= FACES) {
             throw new ProtocolException("face " + address.getFace() + " does not exist");
+        }
+        if (address.getLevel() < 0 || address.getLevel() > (shift == 0 ? 0 : Protocol.MAX_LEVEL)) {
+            throw new ProtocolException("level " + address.getLevel() + " does not exist here");
         }
         long limit = BlockPos.LIMIT >> shift;
         if (beyond(address.getX(), limit) || beyond(address.getY(), limit) || beyond(address.getZ(), limit)) {

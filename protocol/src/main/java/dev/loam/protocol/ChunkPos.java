@@ -3,12 +3,20 @@ package dev.loam.protocol;
 import dev.loam.protocol.v1.Address;
 import org.jspecify.annotations.Nullable;
 
-/** The address of a chunk: a cube of 32³ voxels. */
-public record ChunkPos(int face, long x, long y, long z) {
+/**
+ * The address of a chunk: a cube of 32³ voxels.
+ *
+ * @param level above 0 for a tile of far terrain, which is a chunk whose voxels are {@code 1 << level} blocks wide
+ */
+public record ChunkPos(int face, long x, long y, long z, int level) {
     public static final int SHIFT = 5;
     public static final int SIZE = 1 << SHIFT;
     public static final int AREA = SIZE * SIZE;
     public static final int VOLUME = AREA * SIZE;
+
+    public ChunkPos(int face, long x, long y, long z) {
+        this(face, x, y, z, 0);
+    }
 
     /** A chunk of a flat world. */
     public ChunkPos(long x, long y, long z) {
@@ -18,7 +26,7 @@ public record ChunkPos(int face, long x, long y, long z) {
     /** Reads a chunk's address, and throws {@link ProtocolException} if it is outside the legal space. */
     public static ChunkPos from(Address address) {
         Addresses.check(address, SHIFT);
-        return new ChunkPos(address.getFace(), address.getX(), address.getY(), address.getZ());
+        return new ChunkPos(address.getFace(), address.getX(), address.getY(), address.getZ(), address.getLevel());
     }
 
     /** The index of the voxel at an offset within a chunk. */
@@ -32,12 +40,23 @@ public record ChunkPos(int face, long x, long y, long z) {
     }
 
     public Address toWire() {
-        return Addresses.of(face, x, y, z);
+        return Addresses.of(face, x, y, z, level);
     }
 
     /** The block with the lowest coordinates. */
     public BlockPos origin() {
-        return new BlockPos(face, x << SHIFT, y << SHIFT, z << SHIFT);
+        return new BlockPos(face, x << (SHIFT + level), y << (SHIFT + level), z << (SHIFT + level));
+    }
+
+    /** The tile of a level, no lower than this one's, that this lies in. */
+    public ChunkPos atLevel(int coarser) {
+        int shift = coarser - level;
+        return new ChunkPos(face, x >> shift, y >> shift, z >> shift, coarser);
+    }
+
+    /** One of a tile's eight parts, a level down. The octant's bits are x, z and y, from the lowest. */
+    public ChunkPos child(int octant) {
+        return new ChunkPos(face, 2 * x + (octant & 1), 2 * y + (octant >> 2), 2 * z + (octant >> 1 & 1), level - 1);
     }
 
     /** The block at an index among this chunk's voxels. */
@@ -50,7 +69,7 @@ public record ChunkPos(int face, long x, long y, long z) {
     }
 
     public PagePos page() {
-        return new PagePos(face, x >> PagePos.SHIFT, y >> PagePos.SHIFT, z >> PagePos.SHIFT);
+        return new PagePos(face, x >> PagePos.SHIFT, y >> PagePos.SHIFT, z >> PagePos.SHIFT, level);
     }
 
     /** This chunk's slot in its page. */
@@ -59,7 +78,7 @@ public record ChunkPos(int face, long x, long y, long z) {
     }
 
     public ChunkPos plus(long dx, long dy, long dz) {
-        return new ChunkPos(face, x + dx, y + dy, z + dz);
+        return new ChunkPos(face, x + dx, y + dy, z + dz, level);
     }
 
     /** In chunks; {@link Long#MAX_VALUE} if too far to square, or on another face. */
@@ -69,16 +88,21 @@ public record ChunkPos(int face, long x, long y, long z) {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ChunkPos that && x == that.x && y == that.y && z == that.z && face == that.face;
+        return other instanceof ChunkPos that
+                && x == that.x
+                && y == that.y
+                && z == that.z
+                && face == that.face
+                && level == that.level;
     }
 
     @Override
     public int hashCode() {
-        return Addresses.hash(face, x, y, z);
+        return Addresses.hash(face + 8 * level, x, y, z);
     }
 
     @Override
     public String toString() {
-        return "chunk " + x + "," + y + "," + z;
+        return (level == 0 ? "chunk " : "level " + level + " tile ") + x + "," + y + "," + z;
     }
 }
