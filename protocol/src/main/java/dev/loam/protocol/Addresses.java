@@ -4,8 +4,6 @@ import dev.loam.protocol.v1.Address;
 
 /** The arithmetic and checks that blocks, chunks and pages share. */
 final class Addresses {
-    private static final int FACES = 6;
-
     /** Three squares of this still fit a long. */
     private static final long FAR = 1L << 30;
 
@@ -27,7 +25,7 @@ final class Addresses {
 
     /** Refuses an address outside the legal space, whose units are {@code 1 << shift} blocks. */
     static void check(Address address, int shift) {
-        if (address.getFace() < 0 || address.getFace() >= FACES) {
+        if (address.getFace() < 0 || address.getFace() >= Planet.FACES) {
             throw new ProtocolException("face " + address.getFace() + " does not exist");
         }
         if (address.getLevel() < 0 || address.getLevel() > (shift == 0 ? 0 : Protocol.MAX_LEVEL)) {
@@ -51,6 +49,11 @@ final class Addresses {
     static int hash(int face, long x, long y, long z) {
         long mixed = x * 0x9E3779B97F4A7C15L + y * 0xC2B2AE3D27D4EB4FL + z * 0x165667B19E3779F9L + face;
         return Long.hashCode(mixed);
+    }
+
+    /** The end of an address's name. Face 0 goes without saying. */
+    static String onFace(int face) {
+        return face == 0 ? "" : " on face " + face;
     }
 
     private static boolean beyond(long value, long limit) {

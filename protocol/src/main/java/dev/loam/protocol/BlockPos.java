@@ -43,6 +43,6 @@ public record BlockPos(int face, long x, long y, long z) {
 
     @Override
     public String toString() {
-        return "block " + x + "," + y + "," + z;
+        return "block " + x + "," + y + "," + z + Addresses.onFace(face);
     }
 }

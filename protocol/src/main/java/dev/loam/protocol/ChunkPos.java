@@ -103,6 +103,6 @@ public record ChunkPos(int face, long x, long y, long z, int level) {
 
     @Override
     public String toString() {
-        return (level == 0 ? "chunk " : "level " + level + " tile ") + x + "," + y + "," + z;
+        return (level == 0 ? "chunk " : "level " + level + " tile ") + x + "," + y + "," + z + Addresses.onFace(face);
     }
 }

@@ -13,6 +13,6 @@ public record ColumnPos(int face, long x, long z) {
 
     @Override
     public String toString() {
-        return "column " + x + "," + z;
+        return "column " + x + "," + z + Addresses.onFace(face);
     }
 }

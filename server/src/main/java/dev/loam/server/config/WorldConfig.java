@@ -31,7 +31,18 @@ public record WorldConfig(
             @Nullable Long seed,
             @Nullable String generator,
             @Nullable Integer minY,
-            @Nullable Integer maxY) {}
+            @Nullable Integer maxY,
+            @Nullable String shape,
+            @Nullable Long radius) {
+        public static final String PLANE = "plane";
+        public static final String PLANET = "planet";
+
+        /** With the shape as stored. */
+        public Terrain(
+                @Nullable Long seed, @Nullable String generator, @Nullable Integer minY, @Nullable Integer maxY) {
+            this(seed, generator, minY, maxY, null, null);
+        }
+    }
 
     public record Loading(
             int distance,

@@ -1,6 +1,10 @@
 package dev.loam.server.config;
 
+import static dev.loam.server.config.WorldConfig.Terrain.PLANE;
+import static dev.loam.server.config.WorldConfig.Terrain.PLANET;
+
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Planet;
 import java.util.List;
 import java.util.Objects;
 
@@ -40,7 +44,9 @@ final class WorldSchema {
     }
 
     private static WorldConfig.Terrain terrain(Values values) {
-        values.oneOf("world.shape", List.of("plane"));
+        String shape = values.optional("world.shape", key -> values.oneOf(key, List.of(PLANE, PLANET)));
+        Long radius = values.optional("world.radius", key -> values.whole(key, Planet.MIN_RADIUS, Planet.MAX_RADIUS));
+        values.require(radius == null || PLANET.equals(shape), "world.radius", "needs world.shape = planet");
         Integer minY = values.optional("world.min_y", key -> values.integer(key, -MAX_Y, MAX_Y - CHUNK));
         Integer maxY = values.optional("world.max_y", key -> values.integer(key, -MAX_Y + CHUNK - 1, MAX_Y - 1));
         values.require(minY == null || minY % CHUNK == 0, "world.min_y", "must be a multiple of 32");
@@ -53,7 +59,9 @@ final class WorldSchema {
                 values.optional("world.seed", key -> values.whole(key, Long.MIN_VALUE, Long.MAX_VALUE)),
                 values.optional("world.generator", values::text),
                 minY,
-                maxY);
+                maxY,
+                shape,
+                radius);
     }
 
     private static WorldConfig.Loading loading(Values values) {

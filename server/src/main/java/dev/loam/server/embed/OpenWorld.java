@@ -1,5 +1,9 @@
 package dev.loam.server.embed;
 
+import static dev.loam.server.config.WorldConfig.Terrain.PLANE;
+import static dev.loam.server.config.WorldConfig.Terrain.PLANET;
+
+import dev.loam.protocol.Planet;
 import dev.loam.server.api.GameModule;
 import dev.loam.server.api.Generator;
 import dev.loam.server.config.WorldConfig;
@@ -29,6 +33,7 @@ public record OpenWorld(
         ChunkSource chunks,
         Rulebook rules) {
     private static final String DEFAULT_GENERATOR = "hills";
+    private static final long DEFAULT_RADIUS = 6_400_000;
     private static final int DEFAULT_MIN_Y = -256;
     private static final int DEFAULT_MAX_Y = 511;
 
@@ -78,6 +83,8 @@ public record OpenWorld(
         requireSame(name, "world.generator", wanted.generator(), world.getGenerator());
         requireSame(name, "world.min_y", wanted.minY(), world.getMinY());
         requireSame(name, "world.max_y", wanted.maxY(), world.getMaxY());
+        requireSame(name, "world.shape", wanted.shape(), world.hasPlanet() ? PLANET : PLANE);
+        requireSame(name, "world.radius", wanted.radius(), world.getPlanet().getRadius());
 
         BlockTable blocks = new BlockTable(world.getBlocksList());
         Rulebook rules;
@@ -131,8 +138,12 @@ public record OpenWorld(
 
     /** A new world's record, before its generator has added to it. */
     public static StoredWorld create(WorldConfig.Terrain wanted) {
-        return StoredWorld.newBuilder()
-                .setSeed(Objects.requireNonNullElseGet(wanted.seed(), () -> new SecureRandom().nextLong()))
+        StoredWorld.Builder world = StoredWorld.newBuilder();
+        if (PLANET.equals(wanted.shape())) {
+            world.setPlanet(Planet.ofRadius(Objects.requireNonNullElse(wanted.radius(), DEFAULT_RADIUS))
+                    .toWire());
+        }
+        return world.setSeed(Objects.requireNonNullElseGet(wanted.seed(), () -> new SecureRandom().nextLong()))
                 .setGenerator(Objects.requireNonNullElse(wanted.generator(), DEFAULT_GENERATOR))
                 .setMinY(Objects.requireNonNullElse(wanted.minY(), DEFAULT_MIN_Y))
                 .setMaxY(Objects.requireNonNullElse(wanted.maxY(), DEFAULT_MAX_Y))

@@ -2,6 +2,7 @@ package dev.loam.server.world;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.server.storage.ChunkSource;
 import java.util.Collection;
 import java.util.concurrent.TimeUnit;
@@ -9,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 /** The parts that get chunks into memory and out again, and the ways of asking them for some. */
 record Chunks(
         HeightRange heights,
+        Geometry geometry,
         Residency residency,
         Loader loader,
         LoadScheduler scheduler,
@@ -16,12 +18,14 @@ record Chunks(
         DirtyChunks dirty) {
     private static final long URGENT_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-    static Chunks create(WorldContext context, HeightRange heights, ChunkSource source, Commits commits) {
+    static Chunks create(
+            WorldContext context, HeightRange heights, Geometry geometry, ChunkSource source, Commits commits) {
         Residency residency = new Residency(context);
         Loader loader = new Loader(context, residency, source);
         LoadScheduler scheduler = new LoadScheduler(context, loader);
         Waiting waiting = new Waiting(context, scheduler);
-        return new Chunks(heights, residency, loader, scheduler, waiting, new DirtyChunks(context, residency, commits));
+        return new Chunks(
+                heights, geometry, residency, loader, scheduler, waiting, new DirtyChunks(context, residency, commits));
     }
 
     /** Loads chunks ahead of all others, and runs the work after the author's earlier work. */

@@ -38,7 +38,7 @@ final class Engine {
                 HeightRange.ofBlocks(ground.pinned().getMinY(), ground.pinned().getMaxY());
         rules = new WorldRules(context, ground.pinned(), ground.spawn());
         commits = new Commits(context, ground.records());
-        chunks = Chunks.create(context, heights, ground.chunks(), commits);
+        chunks = Chunks.create(context, heights, rules.geometry(), ground.chunks(), commits);
         journal = new Journal(context, chunks.residency(), commits, chunks.dirty());
         expanded = new ExpandedChunks(context, chunks.residency(), chunks.dirty());
         host = new GameHost(this);

@@ -31,7 +31,7 @@ public record Holders(
                 .map(Player::name)
                 .toList();
         List<Ticket> tickets = engine.tickets.list().stream()
-                .filter(ticket -> ticket.covers(chunk.column()))
+                .filter(ticket -> ticket.covers(chunk.column(), engine.chunks.geometry()))
                 .toList();
         DirtyChunk dirty = engine.chunks.dirty().get(chunk);
         List<String> game = engine.host.reasonsToHold(chunk);

@@ -68,7 +68,7 @@ final class Player {
 
     /** Whether the chunk is in the view, or will be as soon as the view has caught up with the player. */
     boolean holds(ChunkPos chunk) {
-        return chunk.distanceSquared(position.block().chunk()) <= (long) radii.load() * radii.load()
+        return view().geometry().distanceSquared(chunk, position.block().chunk()) <= (long) radii.load() * radii.load()
                 || view().holds(chunk);
     }
 }

@@ -3,6 +3,8 @@ package dev.loam.server.world;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Fold;
+import dev.loam.protocol.Geometry;
 import dev.loam.server.storage.format.StoredTicket;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,9 +35,7 @@ public record Ticket(
     /** Throws {@link IllegalArgumentException}, naming the cause, for a value that is out of bounds. */
     public Ticket {
         long limit = (BlockPos.LIMIT >> ChunkPos.SHIFT) - MAX_RADIUS;
-        if (column.face() != 0
-                || Math.max(column.x(), column.z()) > limit
-                || Math.min(column.x(), column.z()) < -limit) {
+        if (Math.max(column.x(), column.z()) > limit || Math.min(column.x(), column.z()) < -limit) {
             throw new IllegalArgumentException(column + " is outside the world");
         }
         if (radius < 0 || radius > MAX_RADIUS) {
@@ -86,20 +86,24 @@ public record Ticket(
                 stored.getLoadOnly());
     }
 
-    public boolean covers(ColumnPos other) {
-        return other.chunk(0).distanceSquared(column.chunk(0)) <= (long) radius * radius;
+    boolean covers(ColumnPos other, Geometry geometry) {
+        return geometry.distanceSquared(other.chunk(0), column.chunk(0)) <= (long) radius * radius;
     }
 
-    public List<ColumnPos> columns() {
+    public List<ColumnPos> columns(Geometry geometry) {
         List<ColumnPos> columns = new ArrayList<>();
-        for (int dz = -radius; dz <= radius; dz++) {
-            for (int dx = -radius; dx <= radius; dx++) {
-                if (dx * dx + dz * dz <= radius * radius) {
-                    columns.add(new ColumnPos(column.face(), column.x() + dx, column.z() + dz));
+        List<Fold> folds = geometry.around(column.chunk(0), radius);
+        for (Fold fold : folds) {
+            ChunkPos center = fold.apply(column.chunk(0));
+            for (int dz = -radius; dz <= radius; dz++) {
+                for (int dx = -radius; dx <= radius; dx++) {
+                    if (dx * dx + dz * dz <= radius * radius && geometry.contains(center.plus(dx, 0, dz))) {
+                        columns.add(center.plus(dx, 0, dz).column());
+                    }
                 }
             }
         }
-        return columns;
+        return folds.size() == 1 ? columns : columns.stream().distinct().toList();
     }
 
     StoredTicket toStored() {

@@ -28,6 +28,7 @@ final class Tickets {
     private final NavigableSet<Ticket> soonestToExpire =
             new TreeSet<>(Comparator.comparing((Ticket ticket) -> Objects.requireNonNull(ticket.expiresAt()))
                     .thenComparing(Ticket::owner)
+                    .thenComparingInt(ticket -> ticket.column().face())
                     .thenComparingLong(ticket -> ticket.column().x())
                     .thenComparingLong(ticket -> ticket.column().z()));
     private long columnCount;
@@ -60,9 +61,13 @@ final class Tickets {
     /** Why there is no room for this ticket, or null if there is. */
     @Nullable
     String checkRoom(Ticket ticket) {
+        if (!chunks.geometry().contains(ticket.column().chunk(0))) {
+            return ticket.column() + " is outside the world";
+        }
         WorldConfig.Tickets limits = context.config().tickets();
         Held replaced = tickets.get(new Key(ticket.column(), ticket.owner()));
-        long columns = columnCount + ticket.columns().size() - (replaced == null ? 0 : replaced.columnCount);
+        long columns =
+                columnCount + ticket.columns(chunks.geometry()).size() - (replaced == null ? 0 : replaced.columnCount);
         if (replaced == null && tickets.size() >= limits.max()) {
             return "there are " + tickets.size() + " tickets, which is the limit set by tickets.max";
         }
@@ -83,7 +88,7 @@ final class Tickets {
 
     /** Puts a ticket in force without storing it. */
     void restore(Ticket ticket) {
-        List<ColumnPos> columns = ticket.columns();
+        List<ColumnPos> columns = ticket.columns(chunks.geometry());
         Held held = new Held(ticket, columns.size(), chunks.claimColumns(columns));
         remove(ticket.column(), ticket.owner());
         tickets.put(new Key(ticket.column(), ticket.owner()), held);

@@ -30,7 +30,10 @@ final class ViewDemand implements Demand {
         count = Math.min(count, max);
         for (int i = 0; i < count; i++) {
             rank = view.nextRank(rank, queued);
-            taker.take(holding.page(view.cellAtRank(rank)), view.slotAtRank(rank));
+            int cell = view.cellAtRank(rank);
+            int slot = view.slotAtRank(rank);
+            queued[cell] &= ~(1L << slot);
+            taker.take(holding.page(cell), slot);
             rank++;
         }
         return count;

@@ -1,6 +1,7 @@
 package dev.loam.server.world;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.server.config.WorldConfig;
@@ -26,7 +27,7 @@ final class Views {
         this.game = game;
         this.context = context;
         this.chunks = chunks;
-        empty = View.empty(chunks.heights());
+        empty = View.empty(chunks.heights(), chunks.geometry());
     }
 
     static ViewDistance toWire(View.Radii radii) {
@@ -95,8 +96,8 @@ final class Views {
     }
 
     private void moveView(Player player, View from) {
-        Heading heading =
-                Heading.of(player.position.xFrom(player.viewMovedAt), player.position.zFrom(player.viewMovedAt));
+        Position before = chunks.geometry().unfold(player.viewMovedAt, player.position.block());
+        Heading heading = Heading.of(player.position.xFrom(before), player.position.zFrom(before));
         View view = from.moveTo(player.position.block().chunk(), player.radii, heading);
         Holding holding = chunks.residency().move(player.demand.holding(), view);
         player.demand.follow(holding);

@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Disconnect;
@@ -36,6 +37,10 @@ public final class WorldAdmin {
     /** The block table, heights, border and spawn, none of which change while the world runs. */
     public WorldInfo info() {
         return engine.rules.info();
+    }
+
+    public Geometry geometry() {
+        return engine.rules.geometry();
     }
 
     public boolean canStandAt(Position position) {

@@ -9,10 +9,13 @@ import static dev.loam.protocol.v1.EditResult.Status.UNKNOWN_BLOCK;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Changes;
+import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Limits;
+import dev.loam.protocol.v1.PlanetInfo;
 import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.storage.format.StoredWorld;
@@ -29,25 +32,35 @@ final class WorldRules {
 
     private final WorldContext context;
     private final StoredWorld world;
+    private final Geometry geometry;
     private final BlockPos spawn;
     private final WorldInfo info;
 
     WorldRules(WorldContext context, StoredWorld world, BlockPos generatorSpawn) {
         this.context = context;
         this.world = world;
-        long border = rules().border();
-        spawn = new BlockPos(
-                clamp(generatorSpawn.x(), -border, border),
-                clamp(generatorSpawn.y(), world.getMinY(), world.getMaxY() + 1L),
-                clamp(generatorSpawn.z(), -border, border));
-        info = WorldInfo.newBuilder()
+        WorldInfo.Builder described = WorldInfo.newBuilder()
                 .setName(context.config().name())
                 .addAllBlocks(world.getBlocksList())
                 .setMinY(world.getMinY())
                 .setMaxY(world.getMaxY())
-                .setBorder(border)
-                .setSpawn(spawn.toWire())
-                .build();
+                .setBorder(rules().border());
+        if (world.hasPlanet()) {
+            PlanetInfo planet = world.getPlanet();
+            described.setPlanet(planet).setBorder(planet.getFaceMin() + planet.getFaceSize());
+        }
+        geometry = Geometry.of(described.build());
+        long border = described.getBorder();
+        spawn = geometry.wrap(new BlockPos(
+                world.hasPlanet() ? Math.floorMod(generatorSpawn.face(), Planet.FACES) : 0,
+                clamp(generatorSpawn.x(), -border, border),
+                clamp(generatorSpawn.y(), world.getMinY(), world.getMaxY() + 1L),
+                clamp(generatorSpawn.z(), -border, border)));
+        info = described.setSpawn(spawn.toWire()).build();
+    }
+
+    Geometry geometry() {
+        return geometry;
     }
 
     BlockPos spawn() {
@@ -84,9 +97,10 @@ final class WorldRules {
         if (!canStandAt(to)) {
             return "that is outside the world";
         }
-        double dx = to.xFrom(player.position);
-        double dy = to.yFrom(player.position);
-        double dz = to.zFrom(player.position);
+        Position from = geometry.unfold(player.position, to.block());
+        double dx = to.xFrom(from);
+        double dy = to.yFrom(from);
+        double dz = to.zFrom(from);
         double costNanos = Allowance.costNanos(Math.sqrt(dx * dx + dy * dy + dz * dz), rules().flySpeed());
         if (!player.may(Scope.FLY)) {
             double climb = Math.max(0, dy);
@@ -127,7 +141,8 @@ final class WorldRules {
             return refusal;
         }
         long reach = rules().reach();
-        BlockPos far = firstThatFails(edit, at -> at.distanceSquared(player.position.block()) <= reach * reach);
+        BlockPos far =
+                firstThatFails(edit, at -> geometry.distanceSquared(at, player.position.block()) <= reach * reach);
         if (far != null) {
             return new EditOutcome(OUT_OF_REACH, far + " is more than " + reach + " blocks away");
         }
@@ -158,7 +173,7 @@ final class WorldRules {
 
     private boolean isWithin(BlockPos at, int headroom) {
         long border = info.getBorder();
-        return at.face() == 0
+        return geometry.contains(at)
                 && at.x() >= -border
                 && at.x() <= border
                 && at.z() >= -border

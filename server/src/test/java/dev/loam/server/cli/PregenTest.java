@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.server.TestServer;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.ops.ApiException;
@@ -52,7 +53,8 @@ class PregenTest {
 
         assertThat(area.columnsOf(area.tiles().get(0))).contains(centre);
         assertThat(columns(area)).doesNotHaveDuplicates();
-        assertThat(columns(area)).hasSameElementsAs(new Ticket(centre, "disc", "", 30, false, null).columns());
+        assertThat(columns(area))
+                .hasSameElementsAs(new Ticket(centre, "disc", "", 30, false, null).columns(Geometry.plane()));
         assertThat(columns(new PregenArea(new ColumnPos(0, 0), 30, 40))).hasSize(4 * 4);
     }
 

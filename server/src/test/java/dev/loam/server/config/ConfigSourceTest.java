@@ -95,7 +95,8 @@ class ConfigSourceTest {
             network.bind=localhost:7450 | without a port
             network.bind=none | must be an IP address
             auth.audience="open | not a quoted string
-            world.shape=planet | must be plane
+            world.shape=donut | must be one of plane, planet
+            world.radius=1000 | needs world.shape = planet
             auth.algorithm=HS256 | must be one of ES256
             loading.unload_distance=256 | must be above loading.distance = 256 (default)
             loading.distance=225 loading.unload_distance=250 | try 288 or more

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.fixture.Env;
 import dev.loam.server.storage.Table;
@@ -28,7 +29,7 @@ final class Draining implements Part {
         WorldInfo info = env.admin().info();
         for (Ticket ticket : env.await(env.admin().tickets())) {
             for (int y = info.getMinY(); y < info.getMaxY(); y += ChunkPos.SIZE) {
-                for (ColumnPos column : ticket.columns()) {
+                for (ColumnPos column : ticket.columns(Geometry.plane())) {
                     held.add(column.chunk(y >> ChunkPos.SHIFT));
                 }
             }

@@ -25,7 +25,7 @@ final class ColumnStates {
             mark(flags, area.indexOf(pos.column()), IN_MEMORY | (held ? HELD : 0) | (dirty ? DIRTY : 0));
         });
         for (Ticket ticket : Worlds.await(world.admin().tickets())) {
-            ticket.columns().forEach(column -> mark(flags, area.indexOf(column), TICKETED));
+            ticket.columns(world.admin().geometry()).forEach(column -> mark(flags, area.indexOf(column), TICKETED));
         }
         StringBuilder digits = new StringBuilder(flags.length);
         for (int state : flags) {
