@@ -27,7 +27,7 @@ USER 10001:10001
 # So the default of every command, ./data, is the volume.
 WORKDIR /
 VOLUME /data
-EXPOSE 7450
+EXPOSE 7450 7451
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["/opt/loam/bin/ready"]
 ENTRYPOINT ["loam"]
 CMD ["serve"]

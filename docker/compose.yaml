@@ -24,6 +24,7 @@ services:
       LOAM_OPS_METRICS_BIND: 0.0.0.0
     ports:
       - "7450:7450"
+      - "7451:7451"
       - "127.0.0.1:7452:7452"
     volumes:
       - data:/data

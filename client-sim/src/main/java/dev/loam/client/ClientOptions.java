@@ -31,6 +31,7 @@ public final class ClientOptions {
     boolean keepsVoxels = true;
     boolean tracksPlayers = true;
     boolean manualFlush;
+    boolean webSocket;
     private boolean plain;
 
     ClientOptions(String host, int port) {
@@ -76,6 +77,12 @@ public final class ClientOptions {
     /** Uses TLS, and accepts a certificate for the host from an authority that the JVM trusts. */
     public ClientOptions trustedTls() {
         return tls(SslContextBuilder.forClient().endpointIdentificationAlgorithm("HTTPS"));
+    }
+
+    /** Speaks WebSocket, so the port must be the server's {@code network.websocket_port}. */
+    public ClientOptions webSocket() {
+        webSocket = true;
+        return this;
     }
 
     /** Lets the token go without TLS to a host that is not loopback, for a network that is trusted. */

@@ -55,6 +55,11 @@ final class Link {
         int port = options.port;
         SslContext tls = options.tls;
         ClientMessage login = ClientMessage.newBuilder().setLogin(options.login).build();
+        boolean webSocket = options.webSocket;
+        Runnable logIn = () -> {
+            send(login);
+            flush();
+        };
         Bootstrap bootstrap = new Bootstrap()
                 .group(loop)
                 .channel(Transport.socketType())
@@ -75,15 +80,17 @@ final class Link {
                         if (tls != null) {
                             made.pipeline().addLast(tls.newHandler(made.alloc(), host, port));
                         }
+                        if (webSocket) {
+                            WebSocketCarrier.install(made.pipeline(), host, port, logIn);
+                        }
                         made.pipeline().addLast(reader);
                     }
                 });
         var unused = bootstrap.connect(host, port).addListener(connected -> {
-            if (connected.isSuccess()) {
-                send(login);
-                flush();
-            } else {
+            if (!connected.isSuccess()) {
                 end(new Disconnection(Cause.NETWORK, describe(connected.cause())));
+            } else if (!webSocket) {
+                logIn.run();
             }
         });
     }

@@ -28,7 +28,7 @@ class ComposeTest {
                 .filteredOn(
                         port -> !port.has("host_ip") || !text(port, "host_ip").equals("127.0.0.1"))
                 .map(port -> text(port, "target"))
-                .containsExactly("7450");
+                .containsExactly("7450", "7451");
     }
 
     @Test

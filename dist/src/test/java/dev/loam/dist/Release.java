@@ -41,7 +41,7 @@ final class Release {
     /** Starts a small server on free ports of loopback. */
     Program serve() throws IOException {
         return new Program(
-                command("loam serve --config loam/config/small.conf" + " --set network.port=0 --set ops.port=0"));
+                command("loam serve --config loam/config/small.conf" + " --set network.port=0 --set network.websocket_port=0 --set ops.port=0"));
     }
 
     ServerInfo awaitStart(Program server) throws IOException {

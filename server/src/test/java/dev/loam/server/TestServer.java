@@ -28,7 +28,7 @@ import org.awaitility.Awaitility;
 
 /** A real server in this process, on free ports and real RocksDB, and the clients that a test connects to it. */
 public final class TestServer implements AutoCloseable {
-    public static final List<String> FREE_PORTS = List.of("network.port=0", "ops.port=0");
+    public static final List<String> FREE_PORTS = List.of("network.port=0", "network.websocket_port=0", "ops.port=0");
 
     private final Path data;
     private final ConfigSource source;
@@ -80,9 +80,17 @@ public final class TestServer implements AutoCloseable {
 
     /** Options for a player with every scope. */
     public ClientOptions player(String name) {
+        return player(name, server.info().gamePort());
+    }
+
+    /** The same, over WebSocket. */
+    public ClientOptions webPlayer(String name) {
+        return player(name, server.info().websocketPort()).webSocket();
+    }
+
+    private ClientOptions player(String name, int port) {
         ServerInfo info = server.info();
-        ClientOptions options =
-                WorldClient.to(info.gameHost(), info.gamePort()).token(token(name, EnumSet.allOf(Scope.class)));
+        ClientOptions options = WorldClient.to(info.gameHost(), port).token(token(name, EnumSet.allOf(Scope.class)));
         return info.gameTls() ? options.pinnedTls(info.fingerprint()) : options;
     }
 

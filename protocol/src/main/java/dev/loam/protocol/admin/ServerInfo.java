@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a running server listens: the content of {@code server.json}, and the answer to {@code GET /api/server}.
- * {@code websocketPort} is reserved, and always 0.
+ * Where a running server listens: the content of {@code server.json}, and the answer to {@code GET /api/server}. The
+ * game's host and TLS are those of its WebSocket port too.
  */
 public record ServerInfo(
         long pid,

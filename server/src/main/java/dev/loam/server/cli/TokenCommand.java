@@ -36,8 +36,12 @@ final class TokenCommand extends ApiCommand {
 
     @Override
     void run() throws IOException {
-        Order order = new Order(List.of(name), List.of("none").equals(scopes) ? List.of() : scopes, ttl.toSeconds());
+        Order order = new Order(List.of(name), orNone(scopes), ttl.toSeconds());
         output.print(issue(order), answer -> answer.tokens().get(0));
+    }
+
+    static @Nullable List<String> orNone(@Nullable List<String> scopes) {
+        return List.of("none").equals(scopes) ? List.of() : scopes;
     }
 
     /** A running server is asked first, since it alone knows which {@code auth.audience} it was started with. */

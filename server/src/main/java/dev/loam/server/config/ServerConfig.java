@@ -39,6 +39,8 @@ public record ServerConfig(
     public record Network(
             String bind,
             int port,
+            int websocketPort,
+            List<String> allowedOrigins,
             boolean proxyProtocol,
             Duration loginTimeout,
             Duration idleTimeout,

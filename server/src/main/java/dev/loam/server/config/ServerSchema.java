@@ -6,7 +6,10 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The type, range and rules of each key that belongs to the whole server. */
 final class ServerSchema {
@@ -50,15 +53,30 @@ final class ServerSchema {
 
     private ServerConfig.Network network() {
         String bind = values.host("network.bind");
-        values.integer("network.websocket_port", 0, 65_535); // Reserved: checked, and not used.
         return new ServerConfig.Network(
                 bind,
                 port("network.port", bind),
+                port("network.websocket_port", bind),
+                Objects.requireNonNullElse(values.optional("network.allowed_origins", this::origins), List.of()),
                 values.flag("network.proxy_protocol"),
                 values.duration("network.login_timeout", "100ms", "1h"),
                 values.duration("network.idle_timeout", "100ms", "1d"),
                 values.integer("network.max_pending_logins", 1, 1_000_000),
                 values.integer("network.messages_per_second", 1, 1_000_000));
+    }
+
+    /** As browsers write them: in lower case, with no closing slash and no default port. */
+    private List<String> origins(String key) {
+        List<String> origins = Stream.of(
+                        values.text(key).toLowerCase(Locale.ROOT).split("[\\s,]+"))
+                .filter(origin -> !origin.isEmpty())
+                .map(origin -> origin.replaceFirst("/$", "").replaceFirst("^(https:.*):443$|^(http:.*):80$", "$1$2"))
+                .toList();
+        values.require(
+                origins.stream().allMatch(origin -> origin.matches("\\*|[a-z][\\w+.-]*://[\\w.:\\[\\]-]+")),
+                key,
+                "must be * or origins with commas between them, such as https://play.example.com:7451");
+        return origins;
     }
 
     private ServerConfig.Ops ops() {

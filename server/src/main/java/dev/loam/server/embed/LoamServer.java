@@ -18,6 +18,7 @@ import dev.loam.server.ops.BlockRoutes;
 import dev.loam.server.ops.ConfigRoutes;
 import dev.loam.server.ops.Metrics;
 import dev.loam.server.ops.OpsServer;
+import dev.loam.server.ops.PlaySite;
 import dev.loam.server.ops.PlayerRoutes;
 import dev.loam.server.ops.PregenRoutes;
 import dev.loam.server.ops.Router;
@@ -54,6 +55,7 @@ public final class LoamServer implements AutoCloseable {
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private final Metrics metrics;
     private final RunningWorlds running;
+    private final PlaySite play;
     private final ServerInfo info;
 
     private LoamServer(Path dataDir, ConfigSource source, List<Supplier<GameModule>> ownModules, Parts parts)
@@ -89,14 +91,17 @@ public final class LoamServer implements AutoCloseable {
         WorldRecords records = new WorldRecords(folder.store(), config.world().name(), InstantSource.system());
         Gate gate =
                 parts.add(new Gate(authenticator, bans, running.byName(), records, config.maxPlayers(), pendingLogins));
-        Ports.Port gamePort =
-                ports.openGame(network, tls -> parts.add(new GameListener(loops, gate, network, tls, meters)));
-        info = ports.describe(gamePort, opsPort);
+        TokenIssuer issuer = new TokenIssuer(config.auth(), secrets);
+        play = parts.add(new PlaySite(issuer));
+        Ports.Game gamePorts =
+                ports.openGame(network, play, tls -> parts.add(new GameListener(loops, gate, network, tls, meters)));
+        info = ports.describe(gamePorts, opsPort);
 
         Router api = ops.routes();
         Worlds worlds = new Worlds(running.byName());
         StatusRoutes.addTo(api, worlds, info);
-        TokenRoutes.addTo(api, new TokenIssuer(config.auth(), secrets));
+        TokenRoutes.addTo(api, issuer);
+        play.addTo(api);
         PlayerRoutes.addTo(api, worlds, bans);
         BlockRoutes.addTo(api, worlds);
         TicketRoutes.addTo(api, worlds);
@@ -139,6 +144,11 @@ public final class LoamServer implements AutoCloseable {
 
     public ServerInfo info() {
         return info;
+    }
+
+    /** The code of a link to the browser client, as {@code loam play} makes. */
+    public PlaySite.Link playLink(String name) {
+        return play.link(new PlaySite.Order(name, null));
     }
 
     /** The default world. */

@@ -4,6 +4,7 @@ import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.server.auth.Tls;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.net.GameListener;
+import dev.loam.server.net.Site;
 import dev.loam.server.ops.OpsServer;
 import io.netty.handler.ssl.SslContext;
 import io.netty.util.NetUtil;
@@ -31,6 +32,8 @@ final class Ports {
         }
     }
 
+    record Game(Port tcp, Port web) {}
+
     private interface Listener {
         /** Returns the port that it got. */
         int bind(InetSocketAddress address) throws IOException;
@@ -54,22 +57,29 @@ final class Ports {
         return port;
     }
 
-    Port openGame(ServerConfig.Network config, Function<@Nullable SslContext, GameListener> listener)
+    Game openGame(ServerConfig.Network config, Site site, Function<@Nullable SslContext, GameListener> listenerWith)
             throws StartException {
         InetAddress host = resolve("network.bind", config.bind());
         SslContext context = tls.contextFor(host);
-        Port port = open("network.port", new Port(host, config.port(), context != null), listener.apply(context)::bind);
+        GameListener listener = listenerWith.apply(context);
+        Port port = open("network.port", new Port(host, config.port(), context != null), listener::bind);
+        Port web = open(
+                "network.websocket_port",
+                new Port(host, config.websocketPort(), port.tls()),
+                at -> listener.bindWeb(at, site));
         notices.add(0, "Players connect to " + port.address() + (port.tls() ? ", with TLS" : ""));
-        return port;
+        notices.add(1, "WebSocket and the browser client on " + (web.tls() ? "https://" : "http://") + web.address());
+        notices.add(2, "For a link that logs in to the world in a browser, run `loam play`");
+        return new Game(port, web);
     }
 
-    ServerInfo describe(Port game, Port ops) {
+    ServerInfo describe(Game game, Port ops) {
         return new ServerInfo(
                 ProcessHandle.current().pid(),
-                ServerInfo.hostToDial(game.host()),
-                game.number(),
-                0,
-                game.tls(),
+                ServerInfo.hostToDial(game.tcp.host()),
+                game.tcp.number(),
+                game.web.number(),
+                game.tcp.tls(),
                 ServerInfo.hostToDial(ops.host()),
                 ops.number(),
                 ops.tls(),

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
  * buffer is no larger than its frames, so that what Netty counts as waiting is what the client really costs.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, which is what is listened for.
-final class ChannelLink implements Link {
+final class ChannelLink implements Link, GameLoop.Pending {
     /** How long a client has to read why it was dropped. Closing at once could reset the connection and lose that. */
     static final Duration LINGER = Duration.ofSeconds(1);
 
@@ -28,13 +28,15 @@ final class ChannelLink implements Link {
     private static final int MAX_BACKLOG_BYTES = 1 << 20;
 
     private final SocketChannel channel;
+    private final Envelope envelope;
     private final Consumer<Disconnect> onDisconnect;
     private final List<byte[]> frames = new ArrayList<>();
     private int frameBytes;
     private boolean open = true;
 
-    ChannelLink(SocketChannel channel, Consumer<Disconnect> onDisconnect) {
+    ChannelLink(SocketChannel channel, Envelope envelope, Consumer<Disconnect> onDisconnect) {
         this.channel = channel;
+        this.envelope = envelope;
         this.onDisconnect = onDisconnect;
     }
 
@@ -78,9 +80,16 @@ final class ChannelLink implements Link {
         write(Frames.of(ServerMessage.newBuilder().setDisconnect(goodbye).build()));
         open = false;
         onDisconnect.accept(goodbye);
-        channel.writeAndFlush(pack()).addListener(written -> channel.shutdownOutput());
+        handOver();
+        channel.writeAndFlush(envelope.last()).addListener(written -> channel.shutdownOutput());
         var closing = channel.eventLoop().schedule(this::reset, LINGER.toNanos(), TimeUnit.NANOSECONDS);
         channel.closeFuture().addListener(closed -> closing.cancel(false));
+    }
+
+    @Override
+    public void giveWay() {
+        disconnect(Disconnect.Reason.OVERLOADED, "too many connections are waiting to log in");
+        closeNow();
     }
 
     void closeNow() {
@@ -106,7 +115,7 @@ final class ChannelLink implements Link {
     }
 
     private ByteBuf pack() {
-        ByteBuf buffer = channel.alloc().directBuffer(frameBytes);
+        ByteBuf buffer = envelope.open(channel.alloc(), frameBytes);
         frames.forEach(buffer::writeBytes);
         frames.clear();
         frameBytes = 0;

@@ -48,13 +48,19 @@ final class Connection extends FrameDecoder {
     private boolean loginReceived;
     private int partialBytes;
 
-    Connection(SocketChannel channel, GameLoop loop, Gate gate, ServerConfig.Network config, ConnectionLog log) {
+    private Connection(
+            SocketChannel channel,
+            Envelope envelope,
+            GameLoop loop,
+            Gate gate,
+            ServerConfig.Network config,
+            ConnectionLog log) {
         this.channel = channel;
         this.loop = loop;
         this.gate = gate;
         this.config = config;
         this.log = log;
-        link = new ChannelLink(channel, this::disconnected);
+        link = new ChannelLink(channel, envelope, this::disconnected);
         loginDeadline = channel.eventLoop()
                 .schedule(
                         () -> link.disconnect(TIMED_OUT, "no login came in time"),
@@ -62,6 +68,25 @@ final class Connection extends FrameDecoder {
                         TimeUnit.NANOSECONDS);
         log.opened();
         loop.opened(link);
+    }
+
+    static Connection install(
+            SocketChannel channel,
+            Envelope envelope,
+            GameLoop loop,
+            Gate gate,
+            ServerConfig.Network config,
+            ConnectionLog log) {
+        Connection connection = new Connection(channel, envelope, loop, gate, config, log);
+        if (envelope == Envelope.WEBSOCKET) {
+            channel.pipeline().addLast(new WebSocketFrames(connection.link, config.messagesPerSecond()));
+        }
+        channel.pipeline().addLast(connection);
+        return connection;
+    }
+
+    void proxiedFrom(@Nullable String address) {
+        proxiedAddress = address;
     }
 
     @Override
@@ -169,7 +194,7 @@ final class Connection extends FrameDecoder {
             link.disconnect(refused.reason(), refused.detail());
         } else if (verdict instanceof Gate.Admitted admitted && link.isOpen()) {
             loginDeadline.cancel(false);
-            loop.loggedIn(link);
+            loop.stoppedWaiting(link);
             session = new Session(gate, loop.streams().open(link), channel.eventLoop(), admitted);
             session.enter(admitted.arrival());
         }

@@ -54,6 +54,13 @@ final class ConnectionLog {
         }
     }
 
+    void refusedOrigin(String origin) {
+        if (mayLog()) {
+            String shown = origin.matches("[\\w.:/\\[\\]-]{1,100}") ? origin : "an unprintable origin";
+            LOG.info("Refused a WebSocket from a page at {}: network.allowed_origins does not list it", shown);
+        }
+    }
+
     void failed(String who, Throwable cause) {
         if (mayLog()) {
             LOG.error("The connection of {} failed", who, cause);

@@ -15,9 +15,12 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Accepts players over TCP. */
+/** Accepts players over TCP and over WebSocket. */
 public final class GameListener implements AutoCloseable {
     /** Thousands may connect at once after a restart. The kernel may cap this lower. */
     private static final int BACKLOG = 8192;
@@ -30,7 +33,7 @@ public final class GameListener implements AutoCloseable {
     private final ServerConfig.Network config;
     private final @Nullable SslContext tls;
     private final ConnectionLog log;
-    private @Nullable Channel listener;
+    private final List<Channel> listeners = new ArrayList<>();
 
     public GameListener(
             GameLoops loops, Gate gate, ServerConfig.Network config, @Nullable SslContext tls, MeterRegistry meters) {
@@ -43,6 +46,30 @@ public final class GameListener implements AutoCloseable {
 
     /** Returns the port, which is a free one if the address says 0. */
     public int bind(InetSocketAddress address) throws IOException {
+        return listen(address, channel -> play(channel, Envelope.TCP));
+    }
+
+    /** As {@link #bind}, for the port that takes WebSockets at {@code /ws} and leaves other paths to the site. */
+    public int bindWeb(InetSocketAddress address, Site site) throws IOException {
+        List<String> allowed = config.allowedOrigins();
+        Origins origins = new Origins(origin -> allowed.contains(origin) || allowed.contains("*"), tls != null);
+        var rules = new WebConnection.Rules(site, origins, config.loginTimeout(), log);
+        return listen(
+                address,
+                channel -> WebConnection.install(
+                        channel,
+                        loops.of(channel.eventLoop()),
+                        rules,
+                        proxied -> play(channel, Envelope.WEBSOCKET).proxiedFrom(proxied)));
+    }
+
+    /** Stops accepting. Those who are connected stay. */
+    @Override
+    public void close() {
+        listeners.forEach(listener -> listener.close().awaitUninterruptibly());
+    }
+
+    private int listen(InetSocketAddress address, Consumer<SocketChannel> accept) throws IOException {
         ChannelFuture bound = new ServerBootstrap()
                 .group(loops.group())
                 .channel(Transport.listenerType())
@@ -51,7 +78,8 @@ public final class GameListener implements AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        accept(channel);
+                        secure(channel);
+                        accept.accept(channel);
                     }
                 })
                 .bind(address)
@@ -59,19 +87,15 @@ public final class GameListener implements AutoCloseable {
         if (!bound.isSuccess()) {
             throw new IOException(bound.cause().getMessage(), bound.cause());
         }
-        listener = bound.channel();
-        return ((InetSocketAddress) listener.localAddress()).getPort();
+        listeners.add(bound.channel());
+        return ((InetSocketAddress) bound.channel().localAddress()).getPort();
     }
 
-    /** Stops accepting. Those who are connected stay. */
-    @Override
-    public void close() {
-        if (listener != null) {
-            listener.close().awaitUninterruptibly();
-        }
+    private Connection play(SocketChannel channel, Envelope envelope) {
+        return Connection.install(channel, envelope, loops.of(channel.eventLoop()), gate, config, log);
     }
 
-    private void accept(SocketChannel channel) {
+    private void secure(SocketChannel channel) {
         if (config.proxyProtocol()) {
             channel.pipeline().addLast(new HAProxyMessageDecoder(MAX_PROXY_TLV_BYTES));
         }
@@ -81,6 +105,5 @@ public final class GameListener implements AutoCloseable {
             handler.setHandshakeTimeoutMillis(0);
             channel.pipeline().addLast(handler);
         }
-        channel.pipeline().addLast(new Connection(channel, loops.of(channel.eventLoop()), gate, config, log));
     }
 }

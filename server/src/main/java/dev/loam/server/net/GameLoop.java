@@ -11,12 +11,18 @@ import java.util.concurrent.TimeUnit;
 
 /** The connections of one event loop, and the limits that they share. */
 final class GameLoop {
+    /** A connection that has not logged in. */
+    interface Pending {
+        /** Closes at once, to make room for a newer one. */
+        void giveWay();
+    }
+
     private final StreamLoop streams;
     private final MovePause movePause;
     private final int maxPendingLogins;
     private final long maxPartialBytes;
     private final Set<ChannelLink> links = new HashSet<>();
-    private final Set<ChannelLink> pendingOldestFirst = new LinkedHashSet<>();
+    private final Set<Pending> pendingOldestFirst = new LinkedHashSet<>();
     private final CountDownLatch emptied = new CountDownLatch(1);
     private long partialBytes;
     private boolean closing;
@@ -36,20 +42,23 @@ final class GameLoop {
         return streams;
     }
 
-    /** At the limit the oldest gives way, so that idle strangers cannot keep out those who log in promptly. */
     void opened(ChannelLink link) {
         links.add(link);
-        pendingOldestFirst.add(link);
+        waiting(link);
+    }
+
+    /** At the limit the oldest gives way, so that idle strangers cannot keep out those who log in promptly. */
+    void waiting(Pending connection) {
+        pendingOldestFirst.add(connection);
         if (pendingOldestFirst.size() > maxPendingLogins) {
-            ChannelLink oldest = pendingOldestFirst.iterator().next();
+            Pending oldest = pendingOldestFirst.iterator().next();
             pendingOldestFirst.remove(oldest);
-            oldest.disconnect(Disconnect.Reason.OVERLOADED, "too many connections are waiting to log in");
-            oldest.closeNow();
+            oldest.giveWay();
         }
     }
 
-    void loggedIn(ChannelLink link) {
-        pendingOldestFirst.remove(link);
+    void stoppedWaiting(Pending connection) {
+        pendingOldestFirst.remove(connection);
     }
 
     void closed(ChannelLink link) {

@@ -85,7 +85,7 @@ final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
         }
     }
 
-    private static @Nullable Request parse(FullHttpRequest http) {
+    static @Nullable Request parse(FullHttpRequest http) {
         try {
             return new Request(http);
         } catch (IllegalArgumentException e) {

@@ -46,6 +46,12 @@ public final class Response {
         return new Response(HttpResponseStatus.OK.code(), contentType, body);
     }
 
+    static Response empty(HttpResponseStatus status) {
+        Response response = new Response(status.code(), "", new byte[0]);
+        response.http.headers().remove(HttpHeaderNames.CONTENT_TYPE);
+        return response;
+    }
+
     static Response json(Object value) {
         return json(HttpResponseStatus.OK.code(), value);
     }

@@ -59,7 +59,7 @@ class ServeTest {
     @Test
     void aPortInUseIsNamedWithItsKey() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            for (String key : List.of("network.port", "ops.port", "ops.metrics_port")) {
+            for (String key : List.of("network.port", "network.websocket_port", "ops.port", "ops.metrics_port")) {
                 assertThat(loam.fails(1, SERVE + " --set " + key + "=" + taken.getLocalPort()))
                         .contains(key, "127.0.0.1:" + taken.getLocalPort(), "in use");
             }

@@ -3,6 +3,7 @@ package dev.loam.server.ops.map;
 import dev.loam.protocol.ColumnPos;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.ops.ApiException;
+import dev.loam.server.ops.Links;
 import dev.loam.server.ops.Places;
 import dev.loam.server.ops.Response;
 import dev.loam.server.ops.Router;

@@ -1,4 +1,4 @@
-package dev.loam.server.ops.map;
+package dev.loam.server.ops;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

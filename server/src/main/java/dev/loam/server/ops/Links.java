@@ -1,16 +1,15 @@
-package dev.loam.server.ops.map;
+package dev.loam.server.ops;
 
-import dev.loam.server.ops.ApiException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
 
 /**
- * The codes in links to the map. A browser keeps links in its history, so a link holds no token: the page trades its
+ * The codes in links that log in. A browser keeps links in its history, so a link holds no token: the page trades its
  * code for one, once and soon. Thread-safe.
  */
-final class Links {
+public final class Links {
     static final Duration LIFETIME = Duration.ofMinutes(10);
     static final int MAX_UNUSED = 64;
 
@@ -19,7 +18,7 @@ final class Links {
 
     private final Map<String, Grant> oldestFirst = new LinkedHashMap<>();
 
-    synchronized String make(String token, long nowNanos) {
+    public synchronized String make(String token, long nowNanos) {
         if (oldestFirst.size() == MAX_UNUSED) {
             oldestFirst.remove(oldestFirst.keySet().iterator().next());
         }
@@ -28,7 +27,7 @@ final class Links {
         return code;
     }
 
-    synchronized String redeem(String code, long nowNanos) {
+    public synchronized String redeem(String code, long nowNanos) {
         Grant grant = oldestFirst.remove(code);
         if (grant == null || nowNanos - grant.madeAtNanos > LIFETIME.toNanos()) {
             throw ApiException.badRequest("That link has been used, or has expired.");
