@@ -182,6 +182,10 @@ final class Inbox extends FrameDecoder {
             case EDIT_RESULT -> edits.answer(message.getEditResult().getId(), message.getEditResult());
             case CROWD -> players.apply(message.getCrowd(), listener);
             case WORLD_DATA -> data.changeWorld(message.getWorldData().getDataList());
+            case COLUMN_DATA ->
+                data.replace(
+                        ChunkPos.from(message.getColumnData().getColumn()).column(),
+                        message.getColumnData().getDataList());
             case PLAYER_DATA -> data.changePlayer(message.getPlayerData().getDataList());
             case GAME_MESSAGE ->
                 listener.onGameMessage(

@@ -3,6 +3,7 @@ package dev.loam.client;
 import com.google.protobuf.ByteString;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.v1.Datum;
@@ -21,6 +22,7 @@ public final class SharedData {
     private final Map<Slot, ByteString> world = new HashMap<>();
     private final Map<Slot, ByteString> player = new HashMap<>();
     private final Map<ChunkPos, Map<Slot, ByteString>> chunks = new HashMap<>();
+    private final Map<ColumnPos, Map<Slot, ByteString>> columns = new HashMap<>();
     private long sizeBytes;
 
     private record Slot(int voxel, String key) {}
@@ -36,6 +38,10 @@ public final class SharedData {
         return Optional.ofNullable(player.get(new Slot(NO_BLOCK, key)));
     }
 
+    public synchronized Optional<ByteString> of(ColumnPos column, String key) {
+        return Optional.ofNullable(columns.getOrDefault(column, Map.of()).get(new Slot(NO_BLOCK, key)));
+    }
+
     public Optional<ByteString> of(ChunkPos chunk, String key) {
         return find(chunk, new Slot(NO_BLOCK, key));
     }
@@ -49,6 +55,7 @@ public final class SharedData {
         world.clear();
         player.clear();
         chunks.clear();
+        columns.clear();
         sizeBytes = 0;
     }
 
@@ -66,14 +73,22 @@ public final class SharedData {
         }
     }
 
+    synchronized void replace(ColumnPos column, List<Datum> data) {
+        uncount(columns.remove(column));
+        if (!data.isEmpty()) {
+            apply(columns.computeIfAbsent(column, key -> new HashMap<>()), data);
+        }
+    }
+
     synchronized void forget(PagePos page, long slots) {
         if (!chunks.isEmpty()) {
-            PagePos.forEachSlot(slots, slot -> {
-                Map<Slot, ByteString> gone = chunks.remove(page.chunk(slot));
-                if (gone != null) {
-                    gone.forEach((key, value) -> sizeBytes -= size(key, value));
-                }
-            });
+            PagePos.forEachSlot(slots, slot -> uncount(chunks.remove(page.chunk(slot))));
+        }
+    }
+
+    private void uncount(@Nullable Map<Slot, ByteString> gone) {
+        if (gone != null) {
+            gone.forEach((key, value) -> sizeBytes -= size(key, value));
         }
     }
 

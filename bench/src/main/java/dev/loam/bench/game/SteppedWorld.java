@@ -102,7 +102,7 @@ final class SteppedWorld implements AutoCloseable {
                         1,
                         jobs::add,
                         List.of(loop),
-                        Map.of(),
+                        Set.of(config.name()),
                         meters,
                         MEMORY_BYTES,
                         1),

@@ -23,6 +23,9 @@ public interface GameWorld {
 
     boolean isLoaded(ChunkPos chunk);
 
+    /** Whether its data can be used: from about when the first of its chunks loads, until the last unloads. */
+    boolean isLoaded(ColumnPos column);
+
     /** Whether block updates run there. */
     boolean isActive(ChunkPos chunk);
 
@@ -44,7 +47,7 @@ public interface GameWorld {
     /** The world's own data. What is shared goes to every player. */
     Data data();
 
-    /** Never shared. See {@link Setup#onColumnLoad}. */
+    /** What is shared goes to those who have any of its chunks in view. */
     Data data(ColumnPos column);
 
     /** What is shared goes to those who have the chunk. */
@@ -89,9 +92,9 @@ public interface GameWorld {
     void removeTicket(ColumnPos column, String label);
 
     /**
-     * Asks another world for a ticket, once all that has happened here is on disk. This is the only way in which one
-     * world reaches another. The request is lost if that world refuses it or the server crashes first, and is safe to
-     * repeat. Throws {@link IllegalArgumentException} if the server has no such world.
+     * Asks another world for a ticket. This is the only way in which one world reaches another. The request is stored
+     * with all else that the callback does, and waits until that world runs, which takes it once, or drops it if its
+     * quota has no room. Throws {@link IllegalArgumentException} if no such world is configured.
      */
     void addTicketIn(String world, ColumnPos column, String label, int radius, TicketMode mode);
 

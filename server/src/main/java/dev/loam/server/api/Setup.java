@@ -49,7 +49,7 @@ public interface Setup {
     /** Runs as the chunk is about to leave memory, and when the server stops. It may still write to the chunk. */
     void onChunkUnload(BiConsumer<GameWorld, ChunkPos> callback);
 
-    /** A column is loaded while any of its chunks is. Columns have data only if a module hears of them. */
+    /** A column is loaded while any of its chunks is. */
     void onColumnLoad(BiConsumer<GameWorld, ColumnPos> callback);
 
     void onColumnUnload(BiConsumer<GameWorld, ColumnPos> callback);

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** The keys of game modules and of what they run in: the zones, and the budgets within them. */
 final class SimulationSchema {
     private static final int MAX_DISTANCE = 1024;
+    private static final int MAX_VISIBILITY = 512;
     private static final int MAX_COUNT = 100_000_000;
 
     private final Values values;
@@ -44,33 +45,44 @@ final class SimulationSchema {
                 values.integer("updates.per_tick", 1, MAX_COUNT),
                 values.choice("updates.order", WorldConfig.Updates.Order.class),
                 values.integer("updates.max_cascade", 0, 64),
-                values.integer("updates.max_deferred", 0, MAX_COUNT));
+                values.integer("updates.max_deferred", 0, MAX_COUNT),
+                values.integer("updates.max_deferred_per_player", 0, MAX_COUNT));
     }
 
     WorldConfig.Entities entities() {
-        return new WorldConfig.Entities(zone("entities"), values.integer("entities.max", 0, 1_000_000));
+        return new WorldConfig.Entities(
+                zone("entities"),
+                visibility("entities.visibility_"),
+                values.integer("entities.per_tick", 1, MAX_COUNT),
+                values.integer("entities.max", 0, 1_000_000));
     }
 
     /** Sight needs no chunks, so only a cap that somebody has set shortens it. */
-    WorldConfig.Visibility scaled(WorldConfig.Visibility visibility) {
-        int hysteresis = scaled("visibility", visibility.distance(), visibility.hysteresis());
-        int distance = Math.min(visibility.distance(), cap == null ? MAX_DISTANCE : cap);
-        return new WorldConfig.Visibility(distance, Math.min(hysteresis, distance - 1));
+    WorldConfig.Visibility visibility(String prefix) {
+        int wanted = values.integer(prefix + "distance", 1, MAX_VISIBILITY);
+        int hysteresis = scaled(prefix, wanted, values.integer(prefix + "hysteresis", 0, MAX_VISIBILITY));
+        int distance = Math.min(wanted, cap == null ? MAX_DISTANCE : cap);
+        var visibility = new WorldConfig.Visibility(distance, Math.min(hysteresis, distance - 1));
+        values.require(
+                visibility.leaveDistance() <= MAX_VISIBILITY,
+                prefix + "distance",
+                "and " + values.describe(prefix + "hysteresis") + " must add up to at most " + MAX_VISIBILITY);
+        return visibility;
     }
 
     private WorldConfig.Zone zone(String section) {
         int wanted = distance(section + ".distance");
-        int hysteresis = scaled(section, wanted, values.integer(section + ".hysteresis", 0, MAX_DISTANCE));
+        int hysteresis = scaled(section + ".", wanted, values.integer(section + ".hysteresis", 0, MAX_DISTANCE));
         int distance = Math.min(wanted, cap == null ? loadDistance : cap);
         return new WorldConfig.Zone(Math.max(1, distance - hysteresis), distance + hysteresis);
     }
 
-    private int scaled(String section, int distance, int hysteresis) {
+    private int scaled(String prefix, int distance, int hysteresis) {
         int scaled = (int) Math.round(hysteresis * scale);
         values.require(
                 scaled < distance,
-                section + ".distance",
-                "must be above " + values.describe(section + ".hysteresis") + " times "
+                prefix + "distance",
+                "must be above " + values.describe(prefix + "hysteresis") + " times "
                         + values.describe("simulation.hysteresis_scale"));
         return scaled;
     }

@@ -79,12 +79,13 @@ public record WorldConfig(
     /** Both distances have been scaled and capped. */
     public record Zone(int enterDistance, int leaveDistance) {}
 
-    public record Updates(Zone zone, int perTick, Order order, int maxCascade, int maxDeferred) {
+    public record Updates(
+            Zone zone, int perTick, Order order, int maxCascade, int maxDeferred, int maxDeferredPerPlayer) {
         public enum Order {
             NEAREST,
             OLDEST
         }
     }
 
-    public record Entities(Zone zone, int max) {}
+    public record Entities(Zone zone, Visibility visibility, int perTick, int max) {}
 }

@@ -15,7 +15,6 @@ final class WorldSchema {
     private static final int MAX_HEIGHT = 4096;
     private static final long MAX_BORDER = BlockPos.LIMIT - 1024;
     private static final int UNLOAD_MARGIN = 64;
-    private static final int MAX_VISIBILITY = 512;
     private static final int MAX_COUNT = 100_000_000;
 
     private WorldSchema() {}
@@ -28,7 +27,7 @@ final class WorldSchema {
                 terrain(values),
                 loading,
                 new WorldConfig.Spawn(values.flag("spawn.keep_loaded"), values.integer("spawn.radius", 0, 1024)),
-                visibility(values, simulation),
+                simulation.visibility("visibility."),
                 rules(values),
                 new WorldConfig.Saving(
                         values.duration("saving.snapshot_delay", "0s", "1d"),
@@ -84,20 +83,6 @@ final class WorldSchema {
                 values.integer("loading.unloads_per_tick", 1, MAX_COUNT),
                 values.bytes("loading.cache_size", "0", "64 TiB"),
                 values.duration("loading.cache_time", "0s", "365d"));
-    }
-
-    private static WorldConfig.Visibility visibility(Values values, SimulationSchema simulation) {
-        var visibility = new WorldConfig.Visibility(
-                values.integer("visibility.distance", 1, MAX_VISIBILITY),
-                values.integer("visibility.hysteresis", 0, MAX_VISIBILITY));
-        String hysteresis = values.describe("visibility.hysteresis");
-        values.require(visibility.enterDistance() > 0, "visibility.distance", "must be above " + hysteresis);
-        visibility = simulation.scaled(visibility);
-        values.require(
-                visibility.leaveDistance() <= MAX_VISIBILITY,
-                "visibility.distance",
-                "and " + hysteresis + " must add up to at most " + MAX_VISIBILITY);
-        return visibility;
     }
 
     private static WorldConfig.Rules rules(Values values) {

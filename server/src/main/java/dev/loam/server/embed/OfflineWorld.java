@@ -6,7 +6,6 @@ import dev.loam.server.world.World;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 
 /** A world that runs with no listener and no player, for a job that needs the engine while no server is up. */
 public final class OfflineWorld implements AutoCloseable {
@@ -18,8 +17,8 @@ public final class OfflineWorld implements AutoCloseable {
         MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
         DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
         OpenWorld open = OpenWorld.openForTool(folder, settings);
-        RunningWorld running = parts.add(new RunningWorld(
-                config, settings, open, List.of(), Map.of(), new SimpleMeterRegistry(), memory.worldBytes()));
+        RunningWorld running = parts.add(
+                new RunningWorld(config, settings, open, List.of(), new SimpleMeterRegistry(), memory.worldBytes()));
         running.start();
         world = running.world();
     }

@@ -105,6 +105,7 @@ public record OpenWorld(
                 .setGeneratorVersion(generator.version())
                 .clearBlocks()
                 .addAllBlocks(blocks.names())
+                .addAllBlocksWithBehaviour(rules.blocksWithBehaviour(world.getBlocksWithBehaviourList()))
                 .build();
         ChunkSource chunks = new ChunkSource(records, generator);
         try {

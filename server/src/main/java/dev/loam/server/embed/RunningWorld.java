@@ -10,7 +10,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,7 +38,6 @@ final class RunningWorld implements AutoCloseable {
             WorldConfig settings,
             OpenWorld open,
             List<? extends Audience> audiences,
-            Map<String, World> worlds,
             MeterRegistry meters,
             long memoryBytes)
             throws StartException {
@@ -51,7 +50,7 @@ final class RunningWorld implements AutoCloseable {
                 workerCount,
                 writer,
                 audiences,
-                worlds,
+                Set.copyOf(config.worldNames()),
                 meters,
                 memoryBytes,
                 config.network().messagesPerSecond());

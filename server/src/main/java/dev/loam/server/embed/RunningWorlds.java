@@ -35,7 +35,7 @@ final class RunningWorlds implements AutoCloseable {
                 List<GameModule> modules = new ArrayList<>(Modules.find(folder.path(), world));
                 ownModules.forEach(module -> modules.add(module.get()));
                 OpenWorld open = OpenWorld.open(folder.store(), world, modules, InstantSource.system());
-                RunningWorld made = new RunningWorld(config, world, open, audiences, byName(), meters, shareBytes);
+                RunningWorld made = new RunningWorld(config, world, open, audiences, meters, shareBytes);
                 running.add(made);
                 byName.put(world.name(), made.world());
             }

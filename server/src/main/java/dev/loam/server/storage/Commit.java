@@ -44,9 +44,12 @@ public final class Commit {
 
     /** Stores the entry, or deletes it if it is marked as removed. */
     public void save(StoredEntry stored) {
-        changes.add((keys, now) -> stored.getEntry().getRemoved()
-                ? Write.delete(Table.STATE, keys.state(stored))
-                : Envelope.put(Table.STATE, keys.state(stored), stored));
+        changes.add((keys, now) -> write(keys, stored));
+    }
+
+    /** The same, among the records of another world. */
+    public void saveIn(String world, StoredEntry stored) {
+        changes.add((keys, now) -> write(new Keys(world), stored));
     }
 
     public void save(StoredTicket ticket) {
@@ -72,6 +75,12 @@ public final class Commit {
 
     List<Write> writes(Keys keys, long nowMillis) {
         return changes.stream().map(change -> change.encode(keys, nowMillis)).toList();
+    }
+
+    private static Write write(Keys keys, StoredEntry stored) {
+        return stored.getEntry().getRemoved()
+                ? Write.delete(Table.STATE, keys.state(stored))
+                : Envelope.put(Table.STATE, keys.state(stored), stored);
     }
 
     private interface Change {

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
+import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredTicket;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The keys of one world's records. Each starts with the world's name and a zero byte; numbers are big-endian. */
 public final class Keys {
@@ -62,6 +64,11 @@ public final class Keys {
                 .array();
     }
 
+    /** The start of the keys of all entries of one kind. */
+    public byte[] state(StateEntry.Kind kind) {
+        return start(1).put((byte) kind.getNumber()).array();
+    }
+
     /** Where a record from another table is kept. The time keeps it apart from earlier ones with the same key. */
     public byte[] quarantine(Table from, byte[] key, long nowMillis) {
         byte[] table = (from.name() + '\0').getBytes(UTF_8);
@@ -93,6 +100,14 @@ public final class Keys {
                 .setColumn(new ChunkPos(in.get(), in.getLong(), 0, in.getLong()).toWire())
                 .setOwner(UTF_8.decode(in).toString())
                 .build();
+    }
+
+    /** The page in the key of an entry of the kind {@code COLUMNS}, and null for any other key of the state. */
+    static @Nullable PagePos columnsOf(byte[] key) {
+        ByteBuffer in = afterWorld(key);
+        return in.remaining() == 2 + 3 * Long.BYTES && in.get() == StateEntry.Kind.COLUMNS_VALUE
+                ? new ChunkPos(in.get(), in.getLong(), in.getLong(), in.getLong()).page()
+                : null;
     }
 
     private static ByteBuffer afterWorld(byte[] key) {

@@ -1,8 +1,10 @@
 package dev.loam.server.storage;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
 import dev.loam.protocol.v1.Datum;
 import dev.loam.server.storage.format.StateEntry;
+import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredState;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -46,6 +48,15 @@ public final class StateEntries {
                 .build();
     }
 
+    /** Says which columns of a page in {@link #COLUMN_LAYER} have ever had data. */
+    public static StoredEntry columns(PagePos page, long slots) {
+        return StoredEntry.newBuilder()
+                .setChunk(page.chunk(0).toWire())
+                .setEntry(
+                        StateEntry.newBuilder().setKind(StateEntry.Kind.COLUMNS).setTime(slots))
+                .build();
+    }
+
     /** Those of the entries that clients are sent, as they are sent. */
     public static List<Datum> shared(Collection<StateEntry> entries) {
         return entries.stream()
@@ -73,8 +84,8 @@ public final class StateEntries {
             case UPDATES -> hasIndices(entry, 1, 0);
             case CONNECTIONS -> entry.getNumber() >>> ChunkPos.SHIFT == 0 && entry.getWordsCount() == ChunkPos.SIZE;
             case POSES -> hasIndices(entry, WORDS_PER_POSE, 2);
-            case INBOX -> hasIndices(entry, 2, 0);
-            case CLOCK, ENTITY, ACTIVITY, LAST_ENTITY -> true;
+            case INBOX -> entry.getDataList().stream().allMatch(part -> hasIndices(part, 2, 0));
+            case CLOCK, ENTITY, ACTIVITY, LAST_ENTITY, COLUMNS, TICKET_REQUEST, LAST_REQUEST -> true;
             case UNRECOGNIZED -> false;
         };
     }

@@ -2,6 +2,8 @@ package dev.loam.server.storage;
 
 import com.google.protobuf.Parser;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
+import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredChunk;
 import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredPlayer;
@@ -77,12 +79,31 @@ public final class WorldRecords {
                 LOG.error("A record of the game is damaged: {}. Its bytes are kept in quarantine.", e.getMessage());
                 damaged.quarantine(Table.STATE, key, value);
                 damaged.delete(Table.STATE, key);
+                PagePos page = Keys.columnsOf(key);
+                if (page != null) {
+                    // To look for data that is not there is harmless. To miss some would have it overwritten.
+                    entries.add(StateEntries.columns(page, -1L));
+                    damaged.save(StateEntries.columns(page, -1L));
+                }
             }
         });
         if (!damaged.isEmpty()) {
             write(damaged);
         }
         return entries;
+    }
+
+    /** The first requests for tickets that wait here, each world's in the order in which it made them. */
+    public List<StoredEntry> readTicketRequests(int max) throws StorageException {
+        List<StoredEntry> requests = new ArrayList<>();
+        store.scan(Table.STATE, keys.state(StateEntry.Kind.TICKET_REQUEST), (key, value) -> {
+            // A damaged one stays for the next start to report.
+            if (requests.size() < max
+                    && open(key, value, StoredEntry.parser()) instanceof Read.Found<StoredEntry> found) {
+                requests.add(found.value());
+            }
+        });
+        return requests;
     }
 
     /** Returns once the commit is durable. After an exception it is safe to repeat. */

@@ -10,6 +10,8 @@ import dev.loam.server.world.Destination;
 import dev.loam.server.world.Holding;
 import dev.loam.server.world.Neighbourhood;
 import dev.loam.server.world.Page;
+import dev.loam.server.world.SharedFrame;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** All that goes to one client. Calls only queue; the loop's next {@link StreamLoop#settle} pumps and flushes. */
@@ -18,6 +20,7 @@ public final class PlayerStream implements Client {
     private final Link link;
     private final Pacer pacer;
     private final CrowdStream.Scratch scratch;
+    private final DataStream data;
     private ChunkStream chunks;
     private CrowdStream crowd;
     private BiConsumer<Destination, Arrival> onSentAway = (destination, arrival) -> {};
@@ -31,6 +34,7 @@ public final class PlayerStream implements Client {
         this.link = link;
         pacer = new Pacer(link, loop);
         this.scratch = scratch;
+        data = new DataStream(pacer);
         chunks = new ChunkStream(pacer, loop);
         crowd = new CrowdStream(pacer, scratch);
     }
@@ -54,6 +58,13 @@ public final class PlayerStream implements Client {
             pacer.askForCredit();
         } else {
             pacer.send(Frames.of(message));
+        }
+    }
+
+    @Override
+    public void share(List<SharedFrame> frames) {
+        if (touch()) {
+            data.share(frames);
         }
     }
 
@@ -85,6 +96,7 @@ public final class PlayerStream implements Client {
             loop.watchers().move(this, chunks.holding(), Holding.nothing());
             chunks = new ChunkStream(pacer, loop);
             crowd = new CrowdStream(pacer, scratch);
+            data.clear();
             visit++;
             onSentAway.accept(destination, arrival);
         }
@@ -147,6 +159,7 @@ public final class PlayerStream implements Client {
         unsettled = false;
         if (!closed) {
             crowd.catchUp();
+            data.pump();
             chunks.pump();
             pacer.flush();
         }

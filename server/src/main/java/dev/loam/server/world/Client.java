@@ -2,12 +2,15 @@ package dev.loam.server.world;
 
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.ServerMessage;
+import java.util.List;
 
 /** One connected player, as the world speaks to them. All but {@link #audience} run on that audience's thread. */
 public interface Client {
     Audience audience();
 
     void send(ServerMessage message);
+
+    void share(List<SharedFrame> frames);
 
     void viewMoved(Holding holding);
 

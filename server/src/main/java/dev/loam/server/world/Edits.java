@@ -90,7 +90,7 @@ final class Edits {
     }
 
     private boolean isLoaded(BlockEdit edit) {
-        for (ChunkPos chunk : edit.chunks()) {
+        for (ChunkPos chunk : game.needs(edit.chunks())) {
             if (chunks.residency().published(chunk) == null) {
                 return false;
             }
@@ -102,7 +102,7 @@ final class Edits {
             Object author, @Nullable GamePlayer player, BlockEdit edit, Consumer<EditOutcome> answer) {
         waitingChanges += edit.size();
         waitingEdits++;
-        chunks.whenLoaded(author, edit.chunks(), loaded -> {
+        chunks.whenLoaded(author, game.needs(edit.chunks()), loaded -> {
             waitingChanges -= edit.size();
             waitingEdits--;
             if (loaded || closed) {

@@ -15,6 +15,7 @@ final class Engine {
     final Chunks chunks;
     final Edits edits;
     final Tickets tickets;
+    final TicketRequests ticketRequests;
     final Players players;
     final Logins logins;
     final MemoryGuard memory;
@@ -41,12 +42,13 @@ final class Engine {
         chunks = Chunks.create(context, heights, rules.geometry(), ground.chunks(), commits);
         journal = new Journal(context, chunks.residency(), commits, chunks.dirty());
         expanded = new ExpandedChunks(context, chunks.residency(), chunks.dirty());
-        host = new GameHost(this);
+        host = new GameHost(this, ground.pinned().getBlocksWithBehaviourList());
         game = new Game(host, ground.rules(), ground.state());
         chunks.residency().listen(game);
         context.inbox().post(game::start);
         edits = new Edits(chunks, commits, journal, expanded, game);
         tickets = new Tickets(context, chunks, commits, game);
+        ticketRequests = new TicketRequests(context, ground, commits, tickets, () -> edits.obstacle() == null);
         views = new Views(context, chunks, game);
         crowd = new Crowd(context);
         playerRecords = new PlayerRecords(context, ground.records(), commits);
@@ -120,6 +122,7 @@ final class Engine {
         chunks.scheduler().renewBudgets();
         views.tick();
         tickets.expire();
+        ticketRequests.tick();
         playerRecords.saveDue();
         expanded.shrinkQuiet();
         memory.tick();

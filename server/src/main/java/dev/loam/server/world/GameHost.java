@@ -17,17 +17,18 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The world, as its game sees it. It is made before the parts that call the game, so it looks each up when asked. */
 final class GameHost implements Host {
     private final Engine engine;
     private final WorldContext context;
+    private final Set<Integer> blocksWithBehaviour;
     private final Map<Claim, String> reasons = new LinkedHashMap<>();
 
-    GameHost(Engine engine) {
+    GameHost(Engine engine, List<Integer> blocksWithBehaviour) {
+        this.blocksWithBehaviour = Set.copyOf(blocksWithBehaviour);
         this.engine = engine;
         context = engine.context;
     }
@@ -67,6 +68,12 @@ final class GameHost implements Host {
                         context.outbox().tell(client, () -> client.send(message));
                     }
                 });
+            }
+
+            @Override
+            public void share(List<SharedFrame> frames) {
+                Client client = player.client;
+                context.outbox().tell(client, () -> client.share(frames));
             }
 
             @Override
@@ -116,6 +123,11 @@ final class GameHost implements Host {
     @Override
     public int blockKinds() {
         return engine.rules.info().getBlocksCount();
+    }
+
+    @Override
+    public boolean everHadBehaviour(int block) {
+        return blocksWithBehaviour.contains(block);
     }
 
     @Override
@@ -170,6 +182,17 @@ final class GameHost implements Host {
     }
 
     @Override
+    public Hold holdEmpty(ChunkPos chunk, String reason) {
+        Residency residency = engine.chunks.residency();
+        Claim claim = Claim.onChunks(residency, List.of(chunk));
+        claim.take(1, (page, slot) -> {
+            residency.startLoading(page, slot);
+            residency.finishLoading(page, slot, new PublishedChunk.Uniform(0));
+        });
+        return hold(claim, reason);
+    }
+
+    @Override
     public boolean addTicket(Ticket ticket) {
         boolean hasRoom = engine.tickets.checkRoom(ticket) == null;
         if (hasRoom) {
@@ -193,17 +216,11 @@ final class GameHost implements Host {
     }
 
     @Override
-    public Runnable requestTo(String world, Function<WorldAdmin, CompletableFuture<?>> request) {
-        World other = context.surroundings().worlds().get(world);
-        if (other == null) {
-            throw new IllegalArgumentException("this server has no world named " + world);
+    public Runnable requestTo(String world, Ticket ticket, boolean wanted) {
+        if (!context.surroundings().worldNames().contains(world)) {
+            throw new IllegalArgumentException("there is no world named " + world);
         }
-        return () -> engine.commits.whenDurable(() -> {
-            var unused = request.apply(other.admin()).exceptionally(refusal -> {
-                context.metrics().count(Event.REFUSED_BY_OTHER_WORLD, 1);
-                return null;
-            });
-        });
+        return () -> engine.ticketRequests.send(world, ticket, wanted);
     }
 
     @Override

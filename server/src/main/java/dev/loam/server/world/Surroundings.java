@@ -3,7 +3,7 @@ package dev.loam.server.world;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 
 /**
@@ -12,7 +12,7 @@ import java.util.concurrent.Executor;
  * @param wake asks, from any thread, for a step to be run soon
  * @param wallClock used only for the expiry of tickets
  * @param writer runs commits, of which the world has one in flight at a time
- * @param worlds the server's worlds by name, which are all there by the first step
+ * @param worldNames all the worlds that are configured, whether or not they run here
  * @param memoryBytes how much of the heap the world may fill
  */
 public record Surroundings(
@@ -22,7 +22,7 @@ public record Surroundings(
         int workerCount,
         Executor writer,
         List<? extends Audience> audiences,
-        Map<String, World> worlds,
+        Set<String> worldNames,
         MeterRegistry meters,
         long memoryBytes,
         int messagesPerSecond) {}

@@ -81,6 +81,8 @@ final class WorldRules {
                 .setMessagesPerSecond(context.surroundings().messagesPerSecond())
                 .setPlayerEnterDistance(context.config().visibility().enterDistance())
                 .setPlayerLeaveDistance(context.config().visibility().leaveDistance())
+                .setEntityEnterDistance(context.config().entities().visibility().enterDistance())
+                .setEntityLeaveDistance(context.config().entities().visibility().leaveDistance())
                 .build();
     }
 

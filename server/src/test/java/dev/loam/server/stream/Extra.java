@@ -9,6 +9,7 @@ import dev.loam.server.world.Destination;
 import dev.loam.server.world.Holding;
 import dev.loam.server.world.Neighbourhood;
 import dev.loam.server.world.Page;
+import dev.loam.server.world.SharedFrame;
 import java.util.List;
 
 /** A player who is there only to be seen. What the world tells them is thrown away, so thousands are cheap. */
@@ -31,6 +32,9 @@ final class Extra implements Client {
 
     @Override
     public void send(ServerMessage message) {}
+
+    @Override
+    public void share(List<SharedFrame> frames) {}
 
     @Override
     public void viewMoved(Holding holding) {}

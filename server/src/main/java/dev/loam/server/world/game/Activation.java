@@ -27,10 +27,10 @@ final class Activation {
 
     final Zone updateZone;
     final Zone entityZone;
+    final View nowhere;
 
     private final Game game;
     private final Host host;
-    private final View nowhere;
     private final Set<Focus> foci = new LinkedHashSet<>();
     private final Map<ChunkPos, Lease> leasesOldestFirst = new LinkedHashMap<>();
     private Set<LiveChunk> stirred = new LinkedHashSet<>();
@@ -69,7 +69,7 @@ final class Activation {
         nowhere = View.empty(host.heights());
         Consumer<LiveChunk> stir = this::stir;
         updateZone = new Zone((page, slots) -> game.chunks.forEach(page, slots, stir));
-        entityZone = new Zone((page, slots) -> game.chunks.forEach(page, slots, game.entities::review));
+        entityZone = new Zone((page, slots) -> game.chunks.forEach(page, slots, game.entityTicks::review));
     }
 
     static View.Radii radii(WorldConfig.Zone zone, View.Radii limit) {

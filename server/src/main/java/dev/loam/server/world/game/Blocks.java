@@ -7,7 +7,9 @@ import dev.loam.server.api.GameWorld;
 import dev.loam.server.api.Priority;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +49,12 @@ final class Blocks {
     /** Whether an update is running, for which every inactive chunk is beyond a border. */
     boolean updating;
 
-    /** An update for a chunk that cannot take it now. A delay of 0 asks to wake whatever block is there. */
-    record Crossing(ChunkPos chunk, int index, int order) {}
+    /**
+     * An update for a chunk that cannot take it now. A delay of 0 asks to wake whatever block is there.
+     *
+     * @param after how many steps had been logged before it
+     */
+    record Crossing(ChunkPos chunk, int index, int order, int after) {}
 
     Blocks(Game game) {
         this.game = game;
@@ -106,7 +112,7 @@ final class Blocks {
         LiveChunk chunk = live.find(at);
         if ((chunk != null && !chunk.cropped) || game.host.contains(at)) {
             if (chunk == null || (updating && !chunk.active)) {
-                crossings.add(new Crossing(at.chunk(), at.voxelIndex(), order));
+                crossings.add(new Crossing(at.chunk(), at.voxelIndex(), order, size));
             } else if (hasBehaviour(chunk, at.voxelIndex())) {
                 log(chunk, SCHEDULE, at.voxelIndex(), order);
             }
@@ -115,13 +121,14 @@ final class Blocks {
 
     void cancel(BlockPos at) {
         requireRoomToOrder();
-        LiveChunk chunk = live.require(at);
-        log(chunk, CANCEL, at.voxelIndex(), 0);
-        crossings.removeIf(crossing -> crossing.index == at.voxelIndex() && crossing.chunk.equals(chunk.pos));
+        log(live.require(at), CANCEL, at.voxelIndex(), 0);
     }
 
     /** Adds the updates that the changes wake, and returns all that cross a border. {@link #keep} defers them. */
     List<Crossing> wake() {
+        if (!crossings.isEmpty()) {
+            dropEndedCrossings();
+        }
         for (int i = 0, logged = anyWakes ? size : 0; i < logged; i++) {
             long step = steps[i];
             if (step >> KIND_SHIFT <= REPLACE && oldBlock(step) != (char) step) {
@@ -159,7 +166,7 @@ final class Blocks {
             }
         }
         // Last, because a cancellation or a replacement above is meant for what was deferred earlier.
-        game.borders.defer(crossings);
+        game.inboxes.defer(crossings);
         game.unflushedSteps += size;
         clear();
     }
@@ -171,6 +178,19 @@ final class Blocks {
             }
         }
         clear();
+    }
+
+    /** As with any other update, one is gone if its block has since been replaced, or it has been cancelled. */
+    private void dropEndedCrossings() {
+        Map<BlockPos, Integer> endedAt = new HashMap<>();
+        for (int i = 0; i < size; i++) {
+            long kind = steps[i] >> KIND_SHIFT;
+            if ((kind == REPLACE || kind == CANCEL) && !chunks[i].active) {
+                endedAt.put(chunks[i].pos.block(index(steps[i])), i);
+            }
+        }
+        crossings.removeIf(
+                crossing -> endedAt.getOrDefault(crossing.chunk.block(crossing.index), -1) >= crossing.after);
     }
 
     private boolean hasBehaviour(LiveChunk chunk, int index) {
@@ -201,7 +221,7 @@ final class Blocks {
             if (beside != null) {
                 wake(beside, next);
             } else if (game.host.contains(pos.block(next))) {
-                crossings.add(new Crossing(pos, next, UpdateQueue.order(0, Priority.NORMAL)));
+                crossings.add(new Crossing(pos, next, UpdateQueue.order(0, Priority.NORMAL), size));
             }
         }
     }
@@ -216,7 +236,7 @@ final class Blocks {
         }
         int order = UpdateQueue.order(behaviour.wakeTicks, Priority.NORMAL);
         if (updating && !chunk.active) {
-            crossings.add(new Crossing(chunk.pos, index, order));
+            crossings.add(new Crossing(chunk.pos, index, order, size));
         } else {
             log(chunk, SCHEDULE, index, order);
         }

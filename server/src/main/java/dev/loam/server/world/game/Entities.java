@@ -3,18 +3,14 @@ package dev.loam.server.world.game;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.server.api.Entity;
-import dev.loam.server.api.GameWorld;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredEntry;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +27,6 @@ final class Entities {
 
     private final Host host;
     private final Long2ObjectMap<LiveEntity> byId = new Long2ObjectOpenHashMap<>();
-
-    /** The chunks that have entities and are in the zone. */
-    private final Set<LiveChunk> ticking = new ObjectLinkedOpenHashSet<>();
-
     private final List<LiveEntity> unwritten = new ArrayList<>();
     private long lastId;
     private long storedLastId;
@@ -143,40 +135,6 @@ final class Entities {
         }
     }
 
-    /** The chunk has entered or left the zone, or gained its first entity, or lost its last. */
-    void review(LiveChunk chunk) {
-        if (chunk.entities != null && !chunk.entities.isEmpty() && game.activation.entityZone.covers(chunk.pos)) {
-            ticking.add(chunk);
-        } else {
-            ticking.remove(chunk);
-        }
-    }
-
-    void tick() {
-        if (ticking.isEmpty()) {
-            return;
-        }
-        // Listed first, so that one that moves to a later chunk does not tick twice.
-        List<LiveEntity> due = new ArrayList<>();
-        ticking.forEach(chunk -> due.addAll(chunk.entities()));
-        int ticked = 0;
-        for (LiveEntity entity : due) {
-            Hook<BiConsumer<GameWorld, Entity>> hook = entity.onTick;
-            if (hook != null && entity.chunk != null) {
-                Throwable thrown =
-                        game.stage.attempt(hook.module(), () -> hook.callback().accept(game.world, entity));
-                if (thrown instanceof NotLoadedException) {
-                    game.callbacks.undo();
-                } else {
-                    game.callbacks.finish(thrown);
-                }
-                game.flushIfFull();
-                ticked++;
-            }
-        }
-        host.count(Host.Event.ENTITY_TICKED, ticked);
-    }
-
     /** To be followed by the flush of the chunks. */
     void flush() {
         if (unwritten.isEmpty()) {
@@ -260,13 +218,13 @@ final class Entities {
             byId.put(entity.id(), entity);
         } else {
             old.entities().remove(entity);
-            review(old);
+            game.entityTicks.review(old);
         }
         if (chunk == null) {
             byId.remove(entity.id());
         } else {
             chunk.entities().add(entity);
-            review(chunk);
+            game.entityTicks.review(chunk);
         }
     }
 

@@ -16,6 +16,7 @@ import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,13 +37,19 @@ public final class Game implements Tenant {
     final Blocks blocks;
     final Callbacks callbacks;
     final Updates updates;
+    final Inboxes inboxes;
     final Borders borders;
     final Networks networks;
     final Entities entities;
+    final EntityTicks entityTicks;
     final Activation activation;
     final Anchors anchors;
     final Roster roster;
+    final WorldData worldData;
+    final Columns columns;
+    final SharedColumns sharedColumns;
     final LoadEvents loadEvents;
+    final Vetoes vetoes;
     final GameWorld world;
 
     /** It stands still while the simulation is paused. */
@@ -53,6 +60,7 @@ public final class Game implements Tenant {
     /** A running count of the blocks that callbacks have read, changed, woken or searched. */
     long work;
 
+    private final Editing editing;
     private boolean stopped;
 
     /** The changes of one edit in one chunk, packed as {@link Changes} does it. */
@@ -71,18 +79,26 @@ public final class Game implements Tenant {
         blocks = new Blocks(this);
         callbacks = new Callbacks(this);
         updates = new Updates(this);
+        inboxes = new Inboxes(this);
         borders = new Borders(this);
         networks = new Networks(this);
         entities = new Entities(this);
+        entityTicks = new EntityTicks(this);
         activation = new Activation(this);
         anchors = new Anchors(this);
-        roster = new Roster(this);
+        roster = new Roster();
+        worldData = new WorldData(this);
+        columns = new Columns(this);
+        sharedColumns = new SharedColumns(this);
+        vetoes = new Vetoes(this);
+        editing = new Editing(this);
         loadEvents = new LoadEvents(this);
         world = new ModuleWorld(this);
         for (StoredEntry entry : stored) {
             switch (entry.getEntry().getKind()) {
-                case DATA -> roster.worldData.restore(entry.getEntry());
-                case INBOX -> borders.restore(entry);
+                case DATA -> worldData.restore(entry.getEntry());
+                case INBOX -> inboxes.restore(entry);
+                case COLUMNS -> columns.restore(entry);
                 case LAST_ENTITY -> entities.restoreLastId(entry.getEntry().getTime());
                 default -> {}
             }
@@ -103,9 +119,10 @@ public final class Game implements Tenant {
         activation.settle();
         if (running) {
             loadEvents.tick();
+            vetoes.tick();
             runEach(rules.ticks);
             updates.run();
-            entities.tick();
+            entityTicks.run();
         } else {
             host.count(Host.Event.TICK_PAUSED, 1);
         }
@@ -140,6 +157,7 @@ public final class Game implements Tenant {
     }
 
     public void greet(GamePlayer player) {
+        worldData.greet(player);
         roster.add(player);
         callbacks.tell(rules.joins, player);
         flush();
@@ -153,6 +171,7 @@ public final class Game implements Tenant {
     }
 
     public void viewMoved(GamePlayer player, View view) {
+        sharedColumns.viewMoved(player, view);
         if (hasModules) {
             player.focus.moveTo(view.center(), view.radii());
         }
@@ -161,35 +180,30 @@ public final class Game implements Tenant {
     public @Nullable String checkMove(GamePlayer player, Position to) {
         return rules.moveChecks.isEmpty()
                 ? null
-                : finish(callbacks.attemptAll(rules.moveChecks, check -> check.check(world, player, to)));
+                : onBehalfOf(
+                        player,
+                        () -> callbacks.finish(stage.withinBacklog(() ->
+                                callbacks.attemptAll(rules.moveChecks, check -> check.check(world, player, to)))));
     }
 
     /** Makes the changes, unless a module refuses one. Their chunks must be loaded and available. */
     public @Nullable String edit(@Nullable GamePlayer player, Collection<? extends EditPart> parts) {
-        Throwable thrown = callbacks.attemptAll(rules.editChecks, check -> {
-            for (EditPart part : parts) {
-                part.changes()
-                        .forEach((int change) -> check.check(
-                                world, player, part.chunk().block(Changes.voxelIndex(change)), (char) change));
-            }
-        });
-        if (thrown != null) {
-            return finish(thrown);
-        }
-        callbacks.together(() -> {
-            callbacks.finish(null);
-            parts.forEach(this::apply);
-        });
-        flush();
-        return null;
+        return onBehalfOf(player, () -> editing.edit(player, parts));
+    }
+
+    /** What must be loaded before an edit of these chunks, so that its callbacks can use their columns' data. */
+    public Collection<ChunkPos> needs(Collection<ChunkPos> edited) {
+        return columns.withData(edited);
     }
 
     public @Nullable String request(GamePlayer player, String channel, ByteString payload) {
         Hook<Setup.RequestHandler> hook = rules.requests.get(channel);
         return hook == null
                 ? "no module listens on that channel"
-                : finish(stage.attempt(
-                        hook.module(), () -> hook.callback().handle(world, player, payload.toByteArray())));
+                : onBehalfOf(
+                        player,
+                        () -> callbacks.run(
+                                hook.module(), () -> hook.callback().handle(world, player, payload.toByteArray())));
     }
 
     /** A ticket that ticks has taken hold of these slots, or let go of them. */
@@ -207,7 +221,7 @@ public final class Game implements Tenant {
     public void loaded(ChunkPos pos, PublishedChunk chunk) {
         boolean hasState = chunk instanceof PublishedChunk.Encoded encoded
                 && encoded.state().getEntriesCount() > 0;
-        if (hasState || borders.awaits(pos)) {
+        if (columns.loaded(pos) || hasState || borders.awaits(pos)) {
             chunks.find(pos);
             flush();
         }
@@ -223,14 +237,14 @@ public final class Game implements Tenant {
         }
     }
 
-    /** False while modules would have to hear of an unload and could not write. */
+    /** False while modules would hear of an unload, and storage is too far behind for what they might write. */
     public boolean canUnload() {
         return !loadEvents.isUsed || host.isKeepingUp();
     }
 
     @Override
     public void unloading(PagePos page, long slots) {
-        if (loadEvents.isUsed && !stopped) {
+        if (!stopped) {
             loadEvents.unloading(page, slots);
         }
         chunks.forEach(page, slots, chunk -> {
@@ -247,6 +261,7 @@ public final class Game implements Tenant {
             chunks.drop(chunk);
             networks.unloaded(chunk);
         });
+        columns.unloaded(page, slots);
     }
 
     public long memoryBytes() {
@@ -255,6 +270,11 @@ public final class Game implements Tenant {
                 + entities.memoryBytes()
                 + activation.memoryBytes()
                 + roster.memoryBytes()
+                + worldData.memoryBytes()
+                + inboxes.memoryBytes()
+                + columns.memoryBytes()
+                + sharedColumns.memoryBytes()
+                + vetoes.memoryBytes()
                 + loadEvents.memoryBytes();
     }
 
@@ -265,7 +285,7 @@ public final class Game implements Tenant {
     public void flushAll() {
         flush();
         chunks.writeLists();
-        borders.flush();
+        inboxes.flush();
         roster.savePlayers();
     }
 
@@ -278,29 +298,24 @@ public final class Game implements Tenant {
         return full;
     }
 
+    /** The same, and returns whether what was flushed has left storage too far behind to go on. */
+    boolean mustPause() {
+        return flushIfFull() && !host.isKeepingUp();
+    }
+
     private void flush() {
         unflushedSteps = 0;
         entities.flush();
         chunks.flush();
+        sharedColumns.flush();
+        worldData.flush();
         roster.flush();
     }
 
-    /** Chunk by chunk, so that a wide edit does not have them all open at once. */
-    private void apply(EditPart part) {
-        LiveChunk chunk = chunks.require(part.chunk());
-        Throwable thrown = stage.attempt(
-                "",
-                () -> part.changes()
-                        .forEach((int change) -> blocks.set(chunk, Changes.voxelIndex(change), (char) change)));
-        if (thrown != null) {
-            throw new IllegalStateException("an edit failed half way", thrown);
-        }
-        callbacks.finish(null);
-        flushIfFull();
-    }
-
-    private @Nullable String finish(@Nullable Throwable thrown) {
-        String refusal = callbacks.finish(thrown);
+    private @Nullable String onBehalfOf(@Nullable GamePlayer player, Supplier<@Nullable String> action) {
+        inboxes.actor = player;
+        String refusal = action.get();
+        inboxes.actor = null;
         flush();
         return refusal;
     }

@@ -1,6 +1,7 @@
 package dev.loam.server.world.game;
 
 import com.google.protobuf.ByteString;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.GameMessage;
@@ -11,8 +12,11 @@ import dev.loam.server.api.Refusal;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.world.Destination;
+import dev.loam.server.world.View;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One player, as the game has them. The world keeps it, to say whom each later event is about. */
@@ -22,6 +26,11 @@ public final class GamePlayer implements Player {
     final Host.Seat seat;
     final Activation.Focus focus;
     final Shelf data;
+    View view;
+
+    /** The columns whose shared data they have been sent. */
+    Set<ColumnPos> columns = new LinkedHashSet<>();
+
     boolean present = true;
     int countedBytes;
 
@@ -30,6 +39,7 @@ public final class GamePlayer implements Player {
     GamePlayer(Game game, Host.Seat seat, List<StateEntry> stored) {
         this.seat = seat;
         stage = game.stage;
+        view = game.activation.nowhere;
         focus = game.activation.newFocus();
         data = new Shelf(stage, MAX_DATA_BYTES, new Shelf.Owner() {
             @Override

@@ -13,14 +13,12 @@ import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.world.Destination;
 import dev.loam.server.world.HeightRange;
 import dev.loam.server.world.PublishedChunk;
+import dev.loam.server.world.SharedFrame;
 import dev.loam.server.world.Ticket;
 import dev.loam.server.world.View;
-import dev.loam.server.world.WorldAdmin;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** All that the game needs of the world round it. What is written between two commits goes into the same one. */
@@ -35,6 +33,9 @@ public interface Host {
     boolean contains(BlockPos at);
 
     int blockKinds();
+
+    /** Whether a module has given the block a behaviour, in this run or an earlier one. */
+    boolean everHadBehaviour(int block);
 
     /** Null if the chunk is not in memory. */
     @Nullable
@@ -63,6 +64,9 @@ public interface Host {
 
     Hold hold(View view, String reason);
 
+    /** Has at once a chunk of air that is known never to have been stored, and keeps it. */
+    Hold holdEmpty(ChunkPos chunk, String reason);
+
     /** Puts a ticket in force if there is room for it. Returns whether there was. */
     boolean addTicket(Ticket ticket);
 
@@ -72,8 +76,8 @@ public interface Host {
     /** Puts things back as they were, with this ticket or with none. */
     void resetTicket(ColumnPos column, String owner, @Nullable Ticket ticket);
 
-    /** What will make a request of another world once the open commit is durable. Throws if there is no such world. */
-    Runnable requestTo(String world, Function<WorldAdmin, CompletableFuture<?>> request);
+    /** What will ask another world, in the open commit, to add or remove a ticket. Throws if there is no such world. */
+    Runnable requestTo(String world, Ticket ticket, boolean wanted);
 
     /** Puts an entity among the players, for those nearby to see. */
     Figure show(PlayerEntered description, Position position);
@@ -88,7 +92,7 @@ public interface Host {
         UPDATE_HALTED,
         ENTITY_TICKED,
         CALLBACK_FAILED,
-        REFUSED_BY_OTHER_WORLD,
+        TICKET_REQUEST_REFUSED,
         TICK_PAUSED
     }
 
@@ -114,6 +118,9 @@ public interface Host {
 
         /** Sends it once the open commit is durable. */
         void send(ServerMessage message);
+
+        /** Sends what is durable already, as fast as the player's link takes it. */
+        void share(List<SharedFrame> frames);
 
         /** Sends the player there once the open commit is durable. */
         void sendTo(Destination destination);

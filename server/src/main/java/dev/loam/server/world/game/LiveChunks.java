@@ -4,7 +4,6 @@ import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.server.api.GameWorld;
-import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.world.PublishedChunk;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -124,8 +123,8 @@ final class LiveChunks {
                     if (chunk.unloaded) {
                         throw new NotLoadedException(chunk.pos);
                     }
-                    if (entry.getShared() && chunk.pos.y() == StateEntries.COLUMN_LAYER) {
-                        throw new IllegalArgumentException("a column's data cannot be shared; put it in a chunk");
+                    if (Columns.isData(chunk.pos)) {
+                        data(chunk).requireRoomToShare(entry, SharedColumns.MAX_BYTES, "a column");
                     }
                 }
 
@@ -133,6 +132,12 @@ final class LiveChunks {
                 public void changed(StateEntry entry) {
                     chunk.entries.add(entry);
                     mark(chunk);
+                    if (Columns.isData(chunk.pos)) {
+                        game.columns.written(chunk.pos);
+                        if (entry.getShared()) {
+                            game.sharedColumns.changed(chunk);
+                        }
+                    }
                 }
             });
         }
@@ -187,6 +192,9 @@ final class LiveChunks {
             slotsByPage.removeLong(chunk.pos.page());
         }
         memoryBytes -= chunk.countedBytes;
+        if (Columns.isData(chunk.pos)) {
+            game.sharedColumns.unloaded(chunk);
+        }
     }
 
     long memoryBytes() {
@@ -226,6 +234,9 @@ final class LiveChunks {
         slotsByPage.mergeLong(pos.page(), 1L << pos.slot(), (a, b) -> a | b);
         if (published instanceof PublishedChunk.Encoded encoded) {
             restore(chunk, encoded.state().getEntriesList());
+            if (Columns.isData(pos)) {
+                game.sharedColumns.opened(chunk);
+            }
         }
         game.activation.opened(chunk);
         recount(chunk);

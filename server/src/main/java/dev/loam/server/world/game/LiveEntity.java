@@ -43,6 +43,7 @@ final class LiveEntity implements Entity, Shelf.Owner {
     boolean dataChanged;
     boolean looksChanged;
     int countedBytes;
+    long tickedIn = -1;
 
     LiveEntity(Entities entities, long id, String kind, Position position) {
         this.entities = entities;
@@ -87,16 +88,7 @@ final class LiveEntity implements Entity, Shelf.Owner {
     @Override
     public void admit(StateEntry entry) {
         requirePresent();
-        if (entry.getShared() && !entry.getRemoved()) {
-            int others = entries().stream()
-                    .filter(other -> other.getShared() && !other.getName().equals(entry.getName()))
-                    .mapToInt(LiveEntity::sharedBytes)
-                    .sum();
-            if (others + sharedBytes(entry) > MAX_SHARED_BYTES) {
-                throw new IllegalStateException(
-                        "an entity may share " + MAX_SHARED_BYTES + " bytes of keys and values");
-            }
-        }
+        shelf().requireRoomToShare(entry, MAX_SHARED_BYTES, "an entity");
     }
 
     @Override
@@ -144,9 +136,5 @@ final class LiveEntity implements Entity, Shelf.Owner {
         if (chunk == null) {
             throw new IllegalStateException("entity " + id + " has been removed or unloaded");
         }
-    }
-
-    private static int sharedBytes(StateEntry entry) {
-        return entry.getName().length() + entry.getValue().size();
     }
 }

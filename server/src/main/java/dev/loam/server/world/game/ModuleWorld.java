@@ -13,14 +13,10 @@ import dev.loam.server.api.Player;
 import dev.loam.server.api.Priority;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.world.Ticket;
-import dev.loam.server.world.WorldAdmin;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The world as modules see it: each call is checked here, and passed to the system that does it. */
@@ -40,12 +36,17 @@ final class ModuleWorld implements GameWorld {
 
     @Override
     public List<Player> players() {
-        return inside().roster.players();
+        return List.copyOf(inside().roster.present());
     }
 
     @Override
     public boolean isLoaded(ChunkPos chunk) {
         return inside().host.published(chunk) != null;
+    }
+
+    @Override
+    public boolean isLoaded(ColumnPos column) {
+        return inside().columns.isLoaded(column);
     }
 
     @Override
@@ -76,16 +77,12 @@ final class ModuleWorld implements GameWorld {
 
     @Override
     public Data data() {
-        return game.roster.worldData.view(StateEntries.NO_BLOCK);
+        return game.worldData.shelf.view(StateEntries.NO_BLOCK);
     }
 
     @Override
     public Data data(ColumnPos column) {
-        if (!game.loadEvents.hasColumns) {
-            throw new IllegalStateException(
-                    "columns have data only if a module asks for onColumnLoad or onColumnUnload");
-        }
-        return data(column.chunk(StateEntries.COLUMN_LAYER));
+        return data(inside().columns.require(column));
     }
 
     @Override
@@ -145,7 +142,7 @@ final class ModuleWorld implements GameWorld {
         return inside().chunks.all().stream()
                 .filter(chunk -> !chunk.marked && chunk.changedAtSeconds < latest)
                 .map(chunk -> chunk.pos)
-                .filter(chunk -> chunk.y() != StateEntries.COLUMN_LAYER)
+                .filter(chunk -> !Columns.isData(chunk))
                 .toList();
     }
 
@@ -185,19 +182,16 @@ final class ModuleWorld implements GameWorld {
 
     @Override
     public void addTicketIn(String world, ColumnPos column, String label, int radius, TicketMode mode) {
-        Ticket ticket = ticket(column, label, radius, mode);
-        ask(world, other -> other.addTicket(ticket));
+        ask(world, ticket(column, label, radius, mode), true);
     }
 
     @Override
     public void removeTicketIn(String world, ColumnPos column, String label) {
-        String owner = owner(label);
-        Objects.requireNonNull(column);
-        ask(world, other -> other.removeTicket(column, owner));
+        ask(world, ticket(column, label, 0, TicketMode.TICK), false);
     }
 
-    private void ask(String world, Function<WorldAdmin, CompletableFuture<?>> request) {
-        Runnable send = inside().host.requestTo(world, request);
+    private void ask(String world, Ticket ticket, boolean wanted) {
+        Runnable send = inside().host.requestTo(world, ticket, wanted);
         stage.requireRoom();
         stage.onKeep(send);
     }

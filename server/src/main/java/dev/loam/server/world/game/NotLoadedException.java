@@ -1,7 +1,6 @@
 package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
-import dev.loam.server.storage.StateEntries;
 
 /** A callback has touched a chunk that is not in memory. For an update that is routine, so it has no stack trace. */
 final class NotLoadedException extends RuntimeException {
@@ -10,7 +9,7 @@ final class NotLoadedException extends RuntimeException {
     final transient ChunkPos chunk;
 
     NotLoadedException(ChunkPos chunk) {
-        super((chunk.y() == StateEntries.COLUMN_LAYER ? chunk.column() : chunk) + " is not loaded", null, false, false);
+        super((Columns.isData(chunk) ? chunk.column() : chunk) + " is not loaded", null, false, false);
         this.chunk = chunk;
     }
 }

@@ -17,9 +17,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,6 +100,15 @@ public final class Rulebook {
         } catch (Exception | LinkageError | AssertionError e) {
             throw new SetupException(Objects.requireNonNull(hook).module(), e);
         }
+    }
+
+    /** The ids of the blocks that have a behaviour, but for those that are known already. */
+    public List<Integer> blocksWithBehaviour(List<Integer> known) {
+        Set<Integer> old = Set.copyOf(known);
+        return IntStream.range(0, behaviours.length)
+                .filter(block -> behaviours[block] != null && !old.contains(block))
+                .boxed()
+                .toList();
     }
 
     /** Null for a block that does nothing, and for {@link GameWorld#OUTSIDE}. */

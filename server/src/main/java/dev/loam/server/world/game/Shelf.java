@@ -52,6 +52,19 @@ final class Shelf {
         return List.copyOf(of(StateEntries.NO_BLOCK).values());
     }
 
+    /** Throws if the entry would have the holder share more than so many bytes of keys and values. */
+    void requireRoomToShare(StateEntry entry, int maxSharedBytes, String holder) {
+        if (entry.getShared() && !entry.getRemoved()) {
+            int others = of(StateEntries.NO_BLOCK).values().stream()
+                    .filter(other -> other.getShared() && !other.getName().equals(entry.getName()))
+                    .mapToInt(Shelf::sharedBytes)
+                    .sum();
+            if (others + sharedBytes(entry) > maxSharedBytes) {
+                throw new IllegalStateException(holder + " may share " + maxSharedBytes + " bytes of keys and values");
+            }
+        }
+    }
+
     void clear(int block) {
         if (byBlock.containsKey(block)) {
             List.copyOf(of(block).values()).forEach(entry -> change(entry, removal(entry)));
@@ -136,5 +149,9 @@ final class Shelf {
 
     private static int size(@Nullable StateEntry entry) {
         return entry == null ? 0 : StateEntries.memoryBytes(entry);
+    }
+
+    private static int sharedBytes(StateEntry entry) {
+        return entry.getName().length() + entry.getValue().size();
     }
 }

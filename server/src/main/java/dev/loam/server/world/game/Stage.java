@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +29,7 @@ final class Stage {
     private final List<Runnable> sequels = new ArrayList<>();
     private final Map<String, Instant> quietUntil = new HashMap<>();
     private String module = "";
+    private boolean heedsBacklog;
 
     /** Null between callbacks. */
     private @Nullable Thread thread;
@@ -78,9 +80,21 @@ final class Stage {
         sequels.add(sequel);
     }
 
+    /**
+     * Runs callbacks that clients can set off without end while storage is behind, and that may be refused. All others
+     * either wait for room before they start or come only once, and so may always write.
+     */
+    @Nullable
+    Throwable withinBacklog(Supplier<@Nullable Throwable> attempts) {
+        heedsBacklog = true;
+        Throwable thrown = attempts.get();
+        heedsBacklog = false;
+        return thrown;
+    }
+
     /** For what makes the backlog grow by more than a few bytes. */
     void requireRoom() {
-        if (host.isBacklogFull()) {
+        if (heedsBacklog && host.isBacklogFull()) {
             throw new IllegalStateException("the server is too far behind with saving");
         }
     }

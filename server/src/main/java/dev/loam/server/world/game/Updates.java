@@ -20,12 +20,6 @@ final class Updates {
     /** A waiting chunk stores its clock this often, so a crash adds at most a minute to a delay. */
     private static final int CHECKPOINT_TICKS = 60 * Protocol.TICKS_PER_SECOND;
 
-    /** Decoding a chunk takes about as long as this many simple updates, and counts so against the budget. */
-    private static final int DECODE_COST = 128;
-
-    /** An update that uses more blocks than this counts as several. */
-    private static final int WORK_PER_UPDATE = 8;
-
     private final Game game;
     private final Host host;
 
@@ -34,9 +28,6 @@ final class Updates {
 
     private long nextRunTick = 1;
     private boolean ranShort;
-    private long budget;
-    private long decodes;
-    private long work;
 
     private record Ranked(LiveChunk chunk, long rank) {}
 
@@ -54,7 +45,7 @@ final class Updates {
     }
 
     void cancel(LiveChunk chunk, int index) {
-        game.borders.cancel(chunk.pos, index);
+        game.inboxes.cancel(chunk.pos, index);
         if (chunk.updates != null) {
             chunk.updates.cancel(index);
             game.chunks.touch(chunk);
@@ -88,22 +79,20 @@ final class Updates {
         if (due.isEmpty()) {
             return;
         }
-        budget = host.config().updates().perTick();
-        decodes = host.decodes();
-        work = game.work;
+        Budget budget = new Budget(game, host.config().updates().perTick());
         // What updates cost is known only afterwards, so a tick that ran short has the next one ranked too.
-        if (ranShort || leastCost(due) > budget) {
+        if (ranShort || leastCost(due) > budget.left()) {
             due = ranked(due);
         }
-        for (int i = 0; i < due.size() && budget > 0; i++) {
-            spend(game.borders.deliver(due.get(i)));
+        for (int i = 0; i < due.size() && budget.left() > 0; i++) {
+            budget.spend(game.borders.deliver(due.get(i)));
         }
         for (int priority = 0; priority < UpdateQueue.PRIORITIES; priority++) {
-            for (int i = 0; i < due.size() && budget > 0; i++) {
-                run(due.get(i), priority);
+            for (int i = 0; i < due.size() && budget.left() > 0; i++) {
+                run(due.get(i), priority, budget);
             }
         }
-        ranShort = budget <= 0;
+        ranShort = budget.left() <= 0;
         for (LiveChunk chunk : due) {
             if (ticksUntilCheckpoint(chunk) == CHECKPOINT_TICKS) {
                 checkpoint(chunk);
@@ -130,7 +119,8 @@ final class Updates {
 
     private long leastCost(List<LiveChunk> due) {
         return due.stream()
-                .mapToLong(chunk -> DECODE_COST + chunk.updates(game.tick).countDue(game.tick))
+                .mapToLong(
+                        chunk -> Budget.DECODE_COST + chunk.updates(game.tick).countDue(game.tick))
                 .sum();
     }
 
@@ -144,11 +134,11 @@ final class Updates {
                 .toList();
     }
 
-    private void run(LiveChunk chunk, int priority) {
+    private void run(LiveChunk chunk, int priority, Budget budget) {
         UpdateQueue queue = chunk.updates(game.tick);
         int count = 0;
         UpdateQueue.Bucket bucket = queue.firstDue(priority, game.tick);
-        while (bucket != null && budget > 0) {
+        while (bucket != null && budget.left() > 0) {
             int index = queue.take(bucket);
             if (index == UpdateQueue.NONE) {
                 bucket = queue.firstDue(priority, game.tick);
@@ -156,7 +146,7 @@ final class Updates {
                 game.chunks.touch(chunk);
                 fire(chunk, index, priority);
                 count++;
-                spend(1);
+                budget.spend(1);
             }
         }
         if (count > 0) {
@@ -197,18 +187,8 @@ final class Updates {
         }
     }
 
-    private void spend(int updates) {
-        long decodesNow = host.decodes();
-        budget -= Math.max(updates, (game.work - work) / WORK_PER_UPDATE) + (decodesNow - decodes) * DECODE_COST;
-        work = game.work;
-        decodes = decodesNow;
-        if (game.flushIfFull() && !host.isKeepingUp()) {
-            budget = 0;
-        }
-    }
-
     private void plan(LiveChunk chunk) {
-        long ticks = game.borders.hasInbox(chunk.pos) ? 0 : ticksUntilDue(chunk);
+        long ticks = game.inboxes.hasNews(chunk.pos) ? 0 : ticksUntilDue(chunk);
         if (chunk.active && ticks != LiveChunk.NEVER) {
             visitIn(chunk, ticks);
         }

@@ -34,7 +34,7 @@ class DataTest {
     private static final Key<String> SIGN = Key.ofString("test:sign").shared();
     private static final BlockPos AT = new BlockPos(5, 5, 5);
 
-    private final Env env = TestModule.env(setup -> setup.onColumnLoad((world, column) -> {}));
+    private final Env env = TestModule.env(setup -> {});
 
     @Test
     void dataAtAllFiveLevelsOutlivesACrash() {

@@ -10,8 +10,11 @@ import dev.loam.server.api.Key;
 import dev.loam.server.fixture.Env;
 import dev.loam.server.fixture.MockClient;
 import dev.loam.server.fixture.TestModule;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -101,6 +104,22 @@ class EntitiesTest {
         env.act(world -> statue.remove());
         env.ticks(2);
         assertThat(ann.crowd.seen()).isEmpty();
+    }
+
+    @Test
+    void entitiesTakeTurnsWhenTheBudgetIsShortAndNoneTicksTwiceInATick() {
+        List<Long> ticked = new ArrayList<>();
+        Env busy = TestModule.env(
+                setup -> setup.entity("counter", (world, entity) -> ticked.add(entity.id())), "entities.per_tick=4");
+        busy.hold(0, false);
+        busy.act(world -> IntStream.range(0, 5).forEach(i -> world.spawn("counter", START)));
+        ticked.clear();
+        for (int tick = 1; tick <= 10; tick++) {
+            busy.tick();
+            assertThat(ticked).hasSize(4 * tick);
+            assertThat(ticked.subList(4 * tick - 4, 4 * tick)).doesNotHaveDuplicates();
+        }
+        assertThat(ticked).allMatch(id -> Collections.frequency(ticked, id) == 8);
     }
 
     private long x(long id) {

@@ -22,6 +22,25 @@ class NetworksTest {
     private static final String KIND = "test:pipe";
 
     @Test
+    void oneEditRemovesAChunkFullOfConnections() {
+        Env plain = TestModule.env(setup -> {});
+        BlockPos[] all = IntStream.range(0, ChunkPos.VOLUME)
+                .mapToObj(new ChunkPos(0, 0, 0)::block)
+                .toArray(BlockPos[]::new);
+        plain.hold(0, true);
+        for (int i = 0; i < 17; i++) {
+            String kind = "test:" + i;
+            plain.act(world -> List.of(all).forEach(at -> world.connect(kind, at)));
+        }
+        plain.place("stone", all);
+        plain.crash();
+        plain.start();
+        plain.tick();
+        assertThat(plain.<Integer>ask(world -> world.connections("test:16", all[0].chunk())))
+                .isZero();
+    }
+
+    @Test
     void networksMatchAFloodFillThroughChangesUndoesAndCrashes() {
         Env env = TestModule.env(setup -> {});
         env.hold(0, true);

@@ -1,0 +1,89 @@
+package dev.loam.server.world;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.protocol.ColumnPos;
+import dev.loam.server.api.GameWorld;
+import dev.loam.server.fixture.Env;
+import dev.loam.server.storage.Keys;
+import dev.loam.server.storage.StorageException;
+import dev.loam.server.storage.Table;
+import dev.loam.server.storage.Write;
+import dev.loam.server.storage.format.StateEntry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Two worlds on one store, of which only one runs at a time. */
+class TicketRequestsTest {
+    private static final ColumnPos PORTAL = new ColumnPos(40, -7);
+    private static final ColumnPos GATE = new ColumnPos(3, 3);
+
+    private final Env env = new Env("worlds.space.tickets.columns_per_module=2");
+
+    @Test
+    void requestsOutliveACrashAndWaitForTheirWorldWithoutPilingUp() {
+        for (int i = 0; i < 5; i++) {
+            env.act(world -> ask(world, PORTAL));
+        }
+        env.act(world -> ask(world, GATE));
+        assertThat(waiting()).hasSize(2);
+        crashInto("main");
+        env.act(world -> world.removeTicketIn("space", GATE, "test"));
+        crashInto("space");
+        assertThat(columns()).containsExactly(PORTAL);
+        assertThat(waiting()).isEmpty();
+        crashInto("space");
+        assertThat(columns()).containsExactly(PORTAL);
+    }
+
+    @Test
+    void aRequestThatIsWrittenAgainIsTakenOnce() throws StorageException {
+        List<Write> commit = new ArrayList<>();
+        env.store.listen(commit::addAll);
+        env.act(world -> ask(world, PORTAL));
+        List<Write> retry = List.copyOf(commit);
+        crashInto("space");
+        assertThat(env.await(env.admin().removeTicket(PORTAL, Ticket.ownerFor("admin", "test"))))
+                .isTrue();
+        crashInto("space");
+        env.store.write(retry);
+        assertThat(waiting()).hasSize(1);
+        env.ticks(10);
+        assertThat(columns()).isEmpty();
+        assertThat(waiting()).isEmpty();
+    }
+
+    @Test
+    void aRequestPastTheQuotaIsCountedAndDropped() {
+        env.act(world -> List.of(PORTAL, GATE, new ColumnPos(9, 9)).forEach(column -> ask(world, column)));
+        crashInto("space");
+        assertThat(columns()).containsExactly(PORTAL, GATE);
+        assertThat(env.count("loam.game.events", "event", "ticket_request_refused"))
+                .isEqualTo(1);
+        assertThat(waiting()).isEmpty();
+    }
+
+    private static void ask(GameWorld world, ColumnPos column) {
+        world.addTicketIn("space", column, "test", 0, GameWorld.TicketMode.TICK);
+    }
+
+    private void crashInto(String world) {
+        env.crash();
+        env.worldName = world;
+        env.start();
+        env.ticks(10);
+    }
+
+    private List<ColumnPos> columns() {
+        return env.await(env.admin().tickets()).stream().map(Ticket::column).toList();
+    }
+
+    private List<byte[]> waiting() {
+        byte[] prefix = new Keys("space").state(StateEntry.Kind.TICKET_REQUEST);
+        return env.store.keys(Table.STATE).stream()
+                .filter(key -> Arrays.equals(prefix, Arrays.copyOf(key, prefix.length)))
+                .toList();
+    }
+}
