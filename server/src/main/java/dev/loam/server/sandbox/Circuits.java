@@ -2,6 +2,7 @@ package dev.loam.server.sandbox;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.server.api.BlockType;
+import dev.loam.server.api.BorderPolicy;
 import dev.loam.server.api.GameWorld;
 import dev.loam.server.api.Network;
 import dev.loam.server.api.Priority;
@@ -45,7 +46,12 @@ final class Circuits {
 
     static void addTo(Setup setup, int clockTicks) {
         Circuits circuits = new Circuits(setup, clockTicks);
-        circuits.clock.type.onPlaced(circuits::start).onUpdate(circuits::flip);
+        // A clock wakes its neighbours again at its next flip, so nothing need wait on disk for them.
+        circuits.clock
+                .type
+                .atBorder(BorderPolicy.DROP)
+                .onPlaced(circuits::start)
+                .onUpdate(circuits::flip);
         for (Part part : circuits.followers) {
             part.type.wakesAfter(1).onUpdate(circuits::refresh).onPlaced((world, at) -> {
                 if (part.is(world.block(at))) {

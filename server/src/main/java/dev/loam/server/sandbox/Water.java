@@ -1,6 +1,7 @@
 package dev.loam.server.sandbox;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.server.api.BorderPolicy;
 import dev.loam.server.api.GameWorld;
 import dev.loam.server.api.Setup;
 import java.util.List;
@@ -25,7 +26,11 @@ final class Water {
         Water water = new Water(Stream.concat(Stream.concat(Stream.of("air"), Stream.of(flowing)), Stream.of("water"))
                 .mapToInt(setup::blockId)
                 .toArray());
-        setup.block("water", flowing).wakesAfter(FLOW_TICKS).onUpdate(water::update);
+        // A flood stops at the edge of the zone, and goes on when somebody comes.
+        setup.block("water", flowing)
+                .wakesAfter(FLOW_TICKS)
+                .atBorder(BorderPolicy.HALT)
+                .onUpdate(water::update);
         return water;
     }
 
