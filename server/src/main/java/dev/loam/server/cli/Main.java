@@ -2,6 +2,7 @@ package dev.loam.server.cli;
 
 import dev.loam.protocol.admin.AdminException;
 import dev.loam.server.config.ConfigException;
+import dev.loam.server.config.Printable;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.ops.ApiException;
 import dev.loam.server.storage.Disk;
@@ -94,7 +95,7 @@ public final class Main {
                 && !unmatched.getSuggestions().isEmpty()) {
             hint = "did you mean " + unmatched.getSuggestions().get(0) + "? If not, " + hint;
         }
-        return report(command, failure.getMessage() + " (" + hint + ")", ExitCode.USAGE);
+        return report(command, Printable.of(String.valueOf(failure.getMessage())) + " (" + hint + ")", ExitCode.USAGE);
     }
 
     /** Anything not named here is a bug, and keeps its stack trace. */

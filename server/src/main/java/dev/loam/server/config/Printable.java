@@ -5,7 +5,8 @@ public final class Printable {
     private Printable() {}
 
     public static String of(String text) {
-        return text.replaceAll("://\\S*@", "://***@")
+        return text.replaceAll("(?i)(password=)[^\\s']+", "$1***")
+                .replaceAll("://\\S*@", "://***@")
                 .replaceAll("(://[^\\s?#]*[?#])[^\\s\"]*", "$1***")
                 .replaceAll("\\p{Cc}", " ");
     }
