@@ -37,11 +37,11 @@ final class CrowdStream {
 
     void update(Neighbourhood around, int self) {
         if (skipped == null && pacer.hasRoomForNews(0)) {
-            new Pass(around, self, around.frame().number()).serveFrame();
+            new Pass(around, self, around.frame().first()).serveFrame();
             return;
         }
         if (skipped == null) {
-            firstSkippedFrame = around.frame().number();
+            firstSkippedFrame = around.frame().first();
         }
         skipped = around;
         selfInSkipped = self;
@@ -91,7 +91,7 @@ final class CrowdStream {
             }
             serveNearest();
             serveDue();
-            finish(IdSet.turn(around.frame().turn()));
+            finish(IdSet.turns(around.frame()));
         }
 
         void serveEverybody() {
@@ -118,7 +118,6 @@ final class CrowdStream {
         }
 
         private void serveDue() {
-            long round = around.frame().number() / Neighbourhood.TURNS;
             int strideMask = Neighbourhood.stride(known.size()) - 1;
             int range = around.frame().visibility().leaveDistance();
             float servedSquared = scratch.nearest.coveredSquared();
@@ -127,6 +126,7 @@ final class CrowdStream {
             for (int i = 0; i < count; i++) {
                 int index = scratch.due[i];
                 int id = around.id(index);
+                long round = around.frame().lastTurnOf(id) / Neighbourhood.TURNS;
                 boolean hasTurn = ((round + id / Neighbourhood.TURNS) & strideMask) == 0;
                 scratch.inRange.add(id);
                 serve(index, hasTurn && around.grid().distanceSquared(self, index) >= servedSquared);

@@ -16,8 +16,13 @@ final class IdSet {
     private long[] words = new long[0];
     private int size;
 
-    static long turn(int turn) {
-        return FIRST_TURN << turn;
+    /** The bits of a word that are the ids whose turn it is. */
+    static long turns(Neighbourhood.Frame frame) {
+        long turns = 0;
+        for (long number = frame.first(); number <= frame.number(); number++) {
+            turns |= FIRST_TURN << (number % Neighbourhood.TURNS);
+        }
+        return turns;
     }
 
     int size() {

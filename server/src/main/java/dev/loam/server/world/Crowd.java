@@ -37,6 +37,7 @@ final class Crowd {
 
     private final AtomicInteger audiencesBusy = new AtomicInteger();
     private long frame;
+    private long firstUnsentFrame;
     private int count;
     private int peakCount;
 
@@ -159,12 +160,17 @@ final class Crowd {
         count--;
     }
 
-    /** Sends a frame, unless an audience is still busy with the last: frames must not pile up, or be skipped. */
+    /** Sends a frame. While an audience is busy with the last, it is held back: frames must not pile up. */
     void tick() {
-        if (stirred.isEmpty() || audiencesBusy.get() > 0) {
+        if (stirred.isEmpty()) {
+            return;
+        }
+        if (audiencesBusy.get() > 0) {
+            frame = Math.min(frame + 1, firstUnsentFrame + Neighbourhood.TURNS - 1);
             return;
         }
         Neighbourhood.Frame now = new Neighbourhood.Frame(
+                firstUnsentFrame,
                 frame,
                 Neighbourhood.settleFrames(peakCount),
                 context.config().visibility(),
@@ -180,7 +186,7 @@ final class Crowd {
             context.outbox().tellAll(audience -> audiencesBusy.decrementAndGet());
         }
         gone.clear();
-        frame++;
+        firstUnsentFrame = ++frame;
         stirred.removeIf(region -> settle(region, now.settleFrames()));
     }
 

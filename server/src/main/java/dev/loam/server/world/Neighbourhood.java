@@ -34,14 +34,15 @@ public final class Neighbourhood {
     /**
      * What all neighbourhoods of one frame share.
      *
+     * @param first the frames from this one on were held back, and this frame takes their turns too
      * @param settleFrames for how long a change counts as news: long enough for every receiver to have had it
      * @param gone the ids of those who left or jumped since the last frame
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or written to.
-    public record Frame(long number, int settleFrames, WorldConfig.Visibility visibility, int[] gone) {
-        /** The group of ids, modulo {@link #TURNS}, whose turn it is. */
-        public int turn() {
-            return (int) (number % TURNS);
+    public record Frame(long first, long number, int settleFrames, WorldConfig.Visibility visibility, int[] gone) {
+        /** The latest frame in which it was this id's turn. */
+        public long lastTurnOf(int id) {
+            return number - Math.floorMod(number - id, TURNS);
         }
     }
 
@@ -77,7 +78,7 @@ public final class Neighbourhood {
     }
 
     private boolean isDue(Crowd.Member member) {
-        return member.id % TURNS == frame.turn();
+        return frame.lastTurnOf(member.id) >= frame.first;
     }
 
     private void put(int index, Crowd.Member member) {

@@ -62,6 +62,7 @@ class CrowdTest {
         for (int i = 0; i < 300; i++) {
             add("extra" + i, near(middle, i % 3 == 0 ? 20 : 200));
         }
+        env.runUntil(() -> env.status().players() == positions.size());
         wander(60, SECOND_TICKS);
         requireTrueAfter(SECOND_TICKS);
     }
@@ -146,6 +147,26 @@ class CrowdTest {
     }
 
     @Test
+    void loopsThatFallBehindStillTellOfEverybodyWithinASecond() {
+        gather(300, 60);
+        List<Map<String, Position>> past = new ArrayList<>();
+        for (int tick = 1; tick <= 3 * SECOND_TICKS; tick++) {
+            env.loopThreads.forEach(Jobs::pause);
+            stepEverybody();
+            env.tick();
+            past.add(0, new HashMap<>(positions));
+            if (tick % 3 == 0) {
+                env.loopThreads.forEach(Jobs::resume);
+                env.settle();
+                if (past.size() > SECOND_TICKS) {
+                    requireFresh("ann", past.subList(0, SECOND_TICKS + 1));
+                }
+            }
+        }
+        requireTrueAfter(SECOND_TICKS);
+    }
+
+    @Test
     void anIdleCrowdCostsTheLoopsNothing() {
         gather(200, 60);
         requireTrueAfter(SECOND_TICKS);
@@ -226,6 +247,7 @@ class CrowdTest {
 
     private MockClient watch(String name, Position at) {
         MockClient client = env.join(arrival(name, at));
+        env.runUntil(() -> client.welcome() != null);
         watchers.put(name, client);
         clients.put(name, client.stream());
         return client;
