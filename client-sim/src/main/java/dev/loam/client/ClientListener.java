@@ -24,6 +24,9 @@ public interface ClientListener {
 
     default void onChunk(ChunkPos chunk, long revision) {}
 
+    /** The chunk of the last {@link #onChunk} came from the client's cache, and not over the network. */
+    default void onCacheHit(ChunkPos chunk) {}
+
     /** Chunks of one block throughout. Each bit of {@code slots} stands for {@link PagePos#chunk}. */
     default void onUniformChunks(PagePos page, long slots, int block) {}
 

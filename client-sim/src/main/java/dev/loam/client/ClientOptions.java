@@ -26,6 +26,9 @@ public final class ClientOptions {
     @Nullable
     EventLoopGroup loops;
 
+    @Nullable
+    ChunkCache cache;
+
     ClientListener listener = new ClientListener() {};
     Duration loginTimeout = Duration.ofSeconds(30);
     boolean keepsVoxels = true;
@@ -111,6 +114,13 @@ public final class ClientOptions {
     /** If false, the client knows which chunks it holds and their revisions, and skips their voxels unread. */
     public ClientOptions keepVoxels(boolean keep) {
         keepsVoxels = keep;
+        return this;
+    }
+
+    /** Keeps chunks there, and downloads only those that it lacks. The caller closes the cache. */
+    public ClientOptions cache(ChunkCache kept) {
+        cache = kept;
+        login.setKeepsChunks(true);
         return this;
     }
 

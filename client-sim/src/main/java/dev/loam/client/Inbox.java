@@ -15,6 +15,7 @@ import dev.loam.protocol.v1.Credit;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
+import dev.loam.protocol.v1.Offer;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.UniformChunks;
 import dev.loam.protocol.v1.Welcome;
@@ -43,6 +44,7 @@ final class Inbox extends FrameDecoder {
     private final ClientListener listener;
     private final boolean keepsVoxels;
     private final boolean tracksPlayers;
+    private final @Nullable Fetcher fetcher;
     private final ChunkHeader header = new ChunkHeader();
     private volatile @Nullable Session session;
     private boolean terrainSinceMark;
@@ -54,6 +56,7 @@ final class Inbox extends FrameDecoder {
         listener = options.listener;
         keepsVoxels = options.keepsVoxels;
         tracksPlayers = options.tracksPlayers;
+        fetcher = options.cache == null ? null : new Fetcher(options.cache, link);
     }
 
     /** There is one from the first Welcome on. */
@@ -129,7 +132,8 @@ final class Inbox extends FrameDecoder {
         if (tag == CROWD_TAG) {
             return !tracksPlayers;
         }
-        if (keepsVoxels || (tag != CHUNK_TAG && tag != DELTA_TAG) || !header.read(bytes, offset, length)) {
+        boolean skippable = tag == DELTA_TAG || (tag == CHUNK_TAG && fetcher == null);
+        if (keepsVoxels || !skippable || !header.read(bytes, offset, length)) {
             return false;
         }
         if (tag == CHUNK_TAG) {
@@ -149,7 +153,11 @@ final class Inbox extends FrameDecoder {
             case CHUNK -> {
                 Chunk chunk = message.getChunk();
                 onChunk(player, ChunkPos.from(chunk.getAt()), chunk.getRevision(), chunk);
+                if (fetcher != null) {
+                    fetcher.keep(chunk);
+                }
             }
+            case OFFER -> onOffer(player, message.getOffer());
             case UNIFORM_CHUNKS -> onUniform(player, message.getUniformChunks());
             case UNAVAILABLE -> onUnavailable(player, message.getUnavailable());
             case UNLOAD -> onUnload(player, message.getUnload());
@@ -179,6 +187,7 @@ final class Inbox extends FrameDecoder {
                 listener.onCorrection(position, message.getCorrection().getDetail());
                 player.settleView();
             }
+            case LIMITS -> player.limits = message.getLimits();
             case EDIT_RESULT -> edits.answer(message.getEditResult().getId(), message.getEditResult());
             case CROWD -> players.apply(message.getCrowd(), listener);
             case WORLD_DATA -> data.changeWorld(message.getWorldData().getDataList());
@@ -217,6 +226,21 @@ final class Inbox extends FrameDecoder {
         data.forget(at.page(), 1L << at.slot());
         data.change(at, chunk.getDataList());
         listener.onChunk(at, revision + chunk.getChangesCount());
+    }
+
+    private void onOffer(Session player, Offer offer) {
+        if (fetcher == null) {
+            throw new ProtocolException("an offer came, though the client keeps no chunks");
+        }
+        terrainSinceMark = true;
+        fetcher.answer(offer, chunk -> {
+            // The player may have been sent to another world while the disk was read.
+            if (player == session) {
+                ChunkPos at = ChunkPos.from(chunk.getAt());
+                onChunk(player, at, chunk.getRevision(), chunk);
+                listener.onCacheHit(at);
+            }
+        });
     }
 
     private void onUniform(Session player, UniformChunks uniform) {

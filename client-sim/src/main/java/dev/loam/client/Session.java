@@ -5,6 +5,7 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.v1.ClientMessage;
+import dev.loam.protocol.v1.Limits;
 import dev.loam.protocol.v1.Move;
 import dev.loam.protocol.v1.SetViewDistance;
 import dev.loam.protocol.v1.Teleport;
@@ -21,6 +22,8 @@ final class Session {
     final LocalWorld world;
     private final Link link;
 
+    volatile Limits limits;
+
     private Position position;
     private int correction;
     private ViewDistance distance;
@@ -35,6 +38,7 @@ final class Session {
         }
         this.welcome = welcome;
         this.link = link;
+        limits = welcome.getLimits();
         world = new LocalWorld(welcome.getWorld(), keepsVoxels, link::fail);
         position = Position.from(welcome.getPose());
         distance = welcome.getViewDistance();

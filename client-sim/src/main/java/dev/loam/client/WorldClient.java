@@ -9,6 +9,7 @@ import dev.loam.protocol.v1.ClientMessage;
 import dev.loam.protocol.v1.Edit;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.GameRequest;
+import dev.loam.protocol.v1.Limits;
 import dev.loam.protocol.v1.Ping;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.protocol.v1.Welcome;
@@ -91,6 +92,11 @@ public final class WorldClient implements AutoCloseable {
 
     public ViewDistance viewDistance() {
         return session().distance();
+    }
+
+    /** The Welcome's, or those that the server has sent since. */
+    public Limits limits() {
+        return session().limits;
     }
 
     /** Bytes of messages, not counting TLS. */

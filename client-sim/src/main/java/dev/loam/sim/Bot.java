@@ -177,6 +177,11 @@ final class Bot implements ClientListener {
     }
 
     @Override
+    public void onCacheHit(ChunkPos chunk) {
+        tally.add(Count.CHUNKS_FROM_CACHE, 1);
+    }
+
+    @Override
     public void onUniformChunks(PagePos page, long slots, int block) {
         tally.add(Count.CHUNKS_RECEIVED, Long.bitCount(slots));
         PagePos.forEachSlot(slots, slot -> view().received(page.chunk(slot)));

@@ -114,7 +114,7 @@ final class CrowdCheck implements ClientListener {
         if (now - restingSinceMillis < SLACK_MILLIS) {
             return Optional.of("the crowd's stopping");
         }
-        Limits limits = bot.client().welcome().getLimits();
+        Limits limits = bot.client().limits();
         measure(bot, now);
         int seenAtRest = 0;
         for (int i = 0; i < distances.length; i++) {
@@ -147,7 +147,7 @@ final class CrowdCheck implements ClientListener {
         measure(bot, serverMillis);
         int allowedMillis = 1000 * -Math.floorDiv(-around.size(), PLAYERS_PER_SECOND) + SLACK_MILLIS;
         double nearLimit = around.size() > NEAREST ? around.getDouble(NEAREST) - MARGIN_BLOCKS : Double.MAX_VALUE;
-        double range = bot.client().welcome().getLimits().getPlayerEnterDistance() - MARGIN_BLOCKS;
+        double range = bot.client().limits().getPlayerEnterDistance() - MARGIN_BLOCKS;
         int longestMillis = -1;
         hasCompany = false;
         for (int i = 0; i < distances.length; i++) {
@@ -204,7 +204,7 @@ final class CrowdCheck implements ClientListener {
     /** Finds each walker's distance, and sorts those of all players around, strangers included. */
     private void measure(Bot bot, int millis) {
         Waypoint here = own.whereAt(millis);
-        int reach = bot.client().welcome().getLimits().getPlayerLeaveDistance();
+        int reach = bot.client().limits().getPlayerLeaveDistance();
         around.clear();
         for (int i = 0; i < distances.length; i++) {
             Track track = tracks.get(i);

@@ -1,5 +1,6 @@
 package dev.loam.sim;
 
+import dev.loam.client.ChunkCache;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.admin.ServerOptions;
@@ -68,6 +69,13 @@ final class Options {
 
     @Option(names = "--view", paramLabel = "BLOCKS", description = "View distance (default: the server's).")
     int viewBlocks;
+
+    @Option(names = "--cache", paramLabel = "DIR", description = "Keep chunks there, for all bots and later runs.")
+    @Nullable
+    Path cache;
+
+    @Option(names = "--cache-size", paramLabel = "MB", description = "The most that it holds (default: 256).")
+    long cacheMegabytes = ChunkCache.DEFAULT_BYTES >> 20;
 
     @Option(names = "--prefix", paramLabel = "TEXT", description = "Begins each bot's name (default: bot).")
     String prefix = "bot";
@@ -154,6 +162,8 @@ final class Options {
         within("--grace", graceSeconds, 1, 3600);
         within("--drop-within", dropWithinSeconds, 0, MAX_SECONDS);
         within("--view", viewBlocks, 0, 1 << 16);
+        within("--cache-size", (double) cacheMegabytes, ChunkCache.MIN_BYTES >> 20, 1 << 20);
+        require(cache == null || !Files.isRegularFile(cache), "--cache needs a folder, and " + cache + " is a file");
         within("--spread", spreadBlocks == null ? 0 : spreadBlocks, 0, 1 << 30);
         within("--speed", speed, 0, 1_000_000);
         within("--rate", changesPerSecond, 0, 1_000_000);

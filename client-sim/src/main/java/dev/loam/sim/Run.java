@@ -2,6 +2,7 @@ package dev.loam.sim;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import dev.loam.client.ChunkCache;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Transport;
@@ -56,8 +57,9 @@ final class Run {
 
     void play(Ledger ledger, Map<BlockPos, List<Entry>> toVerify) throws IOException {
         EventLoopGroup group = Transport.newLoops("loam-sim", options.threads);
-        try {
-            Target target = new Target(options);
+        try (ChunkCache cache =
+                options.cache == null ? null : ChunkCache.open(options.cache, options.cacheMegabytes << 20)) {
+            Target target = new Target(options, cache);
             Scenario first = options.mix().keySet().iterator().next();
             Welcome welcome = target.scout(options.prefix + "-" + first + "-scout", group);
             List<Role> roles = new Cast(options, welcome, console::note).roles(ledger, toVerify);
@@ -71,6 +73,9 @@ final class Run {
                 int online = online();
                 loops.forEach(loop -> loop.dismiss(stage.timeIsUp() && !interrupted));
                 sample(stage, online);
+            }
+            if (cache != null) {
+                cache.failure().ifPresent(failure -> console.note("the cache could not use its disk: " + failure));
             }
         } finally {
             group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();

@@ -1,5 +1,6 @@
 package dev.loam.sim;
 
+import dev.loam.client.ChunkCache;
 import dev.loam.client.ClientOptions;
 import dev.loam.client.WorldClient;
 import dev.loam.protocol.BlockPos;
@@ -33,11 +34,14 @@ final class Target {
     private final ClientOptions login;
     private final long ttlSeconds;
 
-    Target(Options options) throws IOException {
+    Target(Options options, @Nullable ChunkCache cache) throws IOException {
         admin = options.server.connect().withTimeout(TIMEOUT);
         ttlSeconds = (long) options.rampSeconds + Duration.ofMinutes(10).toSeconds();
         ServerInfo info = admin.serverInfo();
         login = WorldClient.to(info.gameHost(), info.gamePort()).world(options.world);
+        if (cache != null) {
+            login.cache(cache);
+        }
         if (info.gameTls() && info.fingerprint() != null) {
             login.pinnedTls(info.fingerprint());
         } else if (info.gameTls()) {

@@ -11,6 +11,7 @@ import dev.loam.client.Disconnection.Cause;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ContentHash;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.ProtocolException;
@@ -19,6 +20,8 @@ import dev.loam.protocol.v1.Correction;
 import dev.loam.protocol.v1.Crowd;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.Mark;
+import dev.loam.protocol.v1.Offer;
+import dev.loam.protocol.v1.OfferedChunks;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.protocol.v1.Pong;
 import dev.loam.protocol.v1.ServerMessage;
@@ -26,6 +29,7 @@ import dev.loam.protocol.v1.Voxels;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +40,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -213,6 +218,7 @@ class WorldClientTest {
                 bad("an unknown block", chunk(HOME, 0, VoxelCodec.uniform(3))),
                 bad("a chunk out of space", chunk(new ChunkPos(Long.MAX_VALUE, 0, 0), 0, AIR)),
                 bad("a huge view", Peer.viewComplete(HOME, 1 << 30)),
+                bad("an unasked offer", offer(0, HOME, AIR)),
                 bad("an unasked pong", message().setPong(Pong.newBuilder().setId(5))),
                 bad("a player without a state", message().setCrowd(stateless)));
     }
@@ -225,6 +231,45 @@ class WorldClientTest {
         server.send(bytes);
         assertThat(client.disconnected().join().cause()).isEqualTo(Cause.BAD_SERVER);
         assertThat(server.receive()).isNull();
+    }
+
+    @Test
+    void anOfferFromTheLastWorldIsAnsweredAndNotShownInTheNext(@TempDir Path folder) throws IOException {
+        char[] voxels = new char[ChunkPos.VOLUME];
+        voxels[0] = 1;
+        Voxels encoded = VoxelCodec.encode(voxels);
+        try (ChunkCache cache = ChunkCache.open(folder)) {
+            logIn(options -> options.cache(cache));
+            server.send(chunk(HOME.plus(1, 0, 0), 0, encoded));
+            ServerMessage.Builder next = Peer.welcome(1, START, 0);
+            next.getWelcomeBuilder().setVisit(1);
+            ByteString both = ByteString.copyFrom(
+                            Frames.of(offer(7, HOME, encoded).build()))
+                    .concat(ByteString.copyFrom(Frames.of(next.build())));
+            server.send(both.toByteArray());
+            assertThat(server.receive().getFetch().getOffer()).isEqualTo(7);
+            settle();
+            assertThat(client.world().heldCount()).isZero();
+
+            server.send(offer(8, HOME, encoded));
+            assertThat(server.receive().getFetch().getSlotsList()).containsExactly(0L);
+            assertThat(client.world().voxels(HOME))
+                    .hasValueSatisfying(held -> assertThat(held).isEqualTo(voxels));
+
+            ServerMessage.Builder malformed = offer(9, HOME, encoded);
+            malformed.getOfferBuilder().getGroupsBuilder(0).clearHashes();
+            server.send(malformed);
+            assertThat(client.disconnected().join().cause()).isEqualTo(Cause.BAD_SERVER);
+        }
+    }
+
+    private static ServerMessage.Builder offer(int id, ChunkPos at, Voxels voxels) {
+        return message()
+                .setOffer(Offer.newBuilder()
+                        .setId(id)
+                        .addGroups(OfferedChunks.newBuilder()
+                                .setChunks(at.page().chunkSet(1L << at.slot()))
+                                .setHashes(ContentHash.of(voxels.getEncoded()))));
     }
 
     private static Named<byte[]> bad(String name, ServerMessage.Builder message) {

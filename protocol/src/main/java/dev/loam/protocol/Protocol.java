@@ -13,6 +13,8 @@ public final class Protocol {
     public static final int MAX_CLIENT_MESSAGE_BYTES = 256 << 10;
     public static final int MAX_SERVER_MESSAGE_BYTES = 8 << 20;
     public static final int MAX_CHANGES_PER_EDIT = 4096;
+    public static final int MAX_CHUNKS_PER_OFFER = 256;
+    public static final int MAX_UNANSWERED_OFFERS = 64;
 
     private Protocol() {}
 }

@@ -27,6 +27,7 @@ public final class Tally {
         VIEWS_COMPLETED,
         VIEWS_CHECKED,
         CHUNKS_RECEIVED,
+        CHUNKS_FROM_CACHE,
         CHUNKS_DECODED,
         CHUNKS_UNAVAILABLE,
         NEAR_CHUNKS_SAMPLED,

@@ -11,7 +11,9 @@ import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.v1.ClientMessage;
 import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.Login;
 import dev.loam.server.config.ServerConfig;
+import dev.loam.server.stream.PlayerStream;
 import dev.loam.server.world.Allowance;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -160,12 +162,13 @@ final class Connection extends FrameDecoder {
             return;
         }
         long nowNanos = System.nanoTime();
-        int weight = 1 + length / BYTES_PER_MESSAGE;
+        ClientMessage message = parse(ByteBufUtil.getBytes(bytes, offset, length));
+        // The server's own offers set the number of fetches, and one too many ends the connection.
+        int weight = (message.hasFetch() ? 0 : 1) + length / BYTES_PER_MESSAGE;
         if (!messages.spend(Allowance.costNanos(weight, config.messagesPerSecond()), nowNanos)) {
             link.disconnect(RATE_LIMITED, "more than " + config.messagesPerSecond() + " messages a second");
             return;
         }
-        ClientMessage message = parse(ByteBufUtil.getBytes(bytes, offset, length));
         if (session != null && session.isPlaying()) {
             session.handle(message);
             if (message.hasMove()) {
@@ -173,7 +176,8 @@ final class Connection extends FrameDecoder {
             }
         } else if (message.hasLogin() && !loginReceived) {
             loginReceived = true;
-            var unused = gate.judge(message.getLogin()).thenAcceptAsync(this::judged, channel.eventLoop());
+            Login login = message.getLogin();
+            var unused = gate.judge(login).thenAcceptAsync(verdict -> judged(login, verdict), channel.eventLoop());
         } else {
             throw new ProtocolException("only one Login may come before the Welcome");
         }
@@ -189,13 +193,17 @@ final class Connection extends FrameDecoder {
         }
     }
 
-    private void judged(Gate.Verdict verdict) {
+    private void judged(Login login, Gate.Verdict verdict) {
         if (verdict instanceof Gate.Refused refused) {
             link.disconnect(refused.reason(), refused.detail());
         } else if (verdict instanceof Gate.Admitted admitted && link.isOpen()) {
             loginDeadline.cancel(false);
             loop.stoppedWaiting(link);
-            session = new Session(gate, loop.streams().open(link), channel.eventLoop(), admitted);
+            PlayerStream stream = loop.streams().open(link);
+            if (login.getKeepsChunks()) {
+                stream.offerHashes();
+            }
+            session = new Session(gate, stream, channel.eventLoop(), admitted);
             session.enter(admitted.arrival());
         }
     }

@@ -96,6 +96,7 @@ final class Session {
                         .setPong(Pong.newBuilder().setId(message.getPing().getId()))
                         .build());
             case CREDIT -> stream.credit(message.getCredit().getMark());
+            case FETCH -> stream.fetch(message.getFetch());
             case LOGIN -> throw new ProtocolException("a second Login came");
             case KIND_NOT_SET -> throw new ProtocolException("a message is of no kind that this server knows");
         }

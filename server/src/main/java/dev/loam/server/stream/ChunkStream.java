@@ -8,19 +8,22 @@ import dev.loam.server.world.Holding;
 import dev.loam.server.world.Page;
 import dev.loam.server.world.PublishedChunk;
 import dev.loam.server.world.View;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings one client's chunks into line with its view. It keeps no queue of them: the next is chosen when there is room
  * to write it, so it is always the nearest that is ready, at its latest revision.
  *
- * <p>Every held chunk is either owed, or has been sent with every delta since.
+ * <p>Every held chunk is either owed, or has been sent with every delta since. One that has been offered to a client
+ * that keeps chunks stays owed, and is left alone, until the client answers.
  */
 final class ChunkStream {
     private final Pacer pacer;
     private final StreamLoop loop;
+    private final @Nullable Offers offers;
     private Holding holding = Holding.nothing();
 
-    // Sets of slots, by the view's cells. A chunk that missed a delta is both given and owed.
+    // Sets of slots, by the view's cells. A chunk that missed a delta, or is fetched, is both given and owed.
     private long[] given = new long[holding.view().cells()];
     private long[] owed = new long[holding.view().cells()];
 
@@ -33,7 +36,9 @@ final class ChunkStream {
     private boolean timingView;
     private long viewStartNanos;
 
-    ChunkStream(Pacer pacer, StreamLoop loop) {
+    /** There are no {@code offers} for a client that keeps no chunks. */
+    ChunkStream(Pacer pacer, StreamLoop loop, @Nullable Offers offers) {
+        this.offers = offers;
         this.pacer = pacer;
         this.loop = loop;
     }
@@ -91,6 +96,25 @@ final class ChunkStream {
         return true;
     }
 
+    /**
+     * The client has these chunks as they were offered, but for those that it lacks. Deltas were withheld meanwhile, so
+     * a chunk that has changed stays owed. A delta is published before it is passed on, so none can slip between.
+     */
+    void answered(Offers.Group offered, long lacking) {
+        int cell = holding.view().cellOf(offered.page());
+        long held = offered.slots() & holding.view().held(cell);
+        long gone = offered.slots() & ~lacking & ~held;
+        if (gone != 0) {
+            pacer.send(ServerMessage.newBuilder().setUnload(offered.page().chunkSet(gone)));
+        }
+        if (held != 0) {
+            long settled = offered.unchanged(holding.page(cell), held & ~lacking);
+            given[cell] |= held;
+            owed[cell] &= ~settled;
+            owedCount -= Long.bitCount(settled);
+        }
+    }
+
     /** Sends what is owed and ready, nearest first, for as long as there is room. */
     void pump() {
         if (owedCount > 0 && pacer.hasRoomForTerrain()) {
@@ -109,7 +133,7 @@ final class ChunkStream {
         int readyCount = 0;
         for (int cell = 0; cell < owed.length; cell++) {
             if (owed[cell] != 0) {
-                ready[cell] = owed[cell] & holding.page(cell).published();
+                ready[cell] = owed[cell] & holding.page(cell).published() & ~waitingForAnswers(cell);
                 readyCount += Long.bitCount(ready[cell]);
             }
         }
@@ -119,7 +143,7 @@ final class ChunkStream {
             rank = view.nextRank(rank, ready);
             int cell = view.cellAtRank(rank);
             int slot = view.slotAtRank(rank);
-            long sent = send(holding.page(cell), slot, ready[cell]);
+            long sent = isLeftToOffers(cell, slot) ? 0 : send(holding.page(cell), slot, ready[cell]);
             given[cell] |= sent;
             owed[cell] &= ~sent;
             owedCount -= Long.bitCount(sent);
@@ -128,6 +152,32 @@ final class ChunkStream {
             readyCount -= Long.bitCount(done);
         }
         pacer.metrics().chunksSent.increment(owedBefore - owedCount);
+        if (offers != null) {
+            offers.send();
+        }
+    }
+
+    /** The slots of a cell that are in an offer, or for which there is no room in one. */
+    private long waitingForAnswers(int cell) {
+        if (offers == null) {
+            return 0;
+        }
+        Page page = holding.page(cell);
+        return offers.awaited(page.pos()) | (offers.isFull() ? page.encoded() & ~given[cell] : 0);
+    }
+
+    /** Offers a chunk that the client may have kept, if there is room. Returns false if it is to be sent whole. */
+    private boolean isLeftToOffers(int cell, int slot) {
+        if (offers == null
+                || (given[cell] & 1L << slot) != 0
+                || !(holding.page(cell).chunk(slot) instanceof PublishedChunk.Encoded chunk)
+                || chunk.hash().isEmpty()) {
+            return false;
+        }
+        if (!offers.isFull()) {
+            offers.add(this, holding.page(cell).pos(), slot, chunk);
+        }
+        return true;
     }
 
     /** Returns the slots sent: none if the world has let go of the chunk already, and several if it is uniform. */

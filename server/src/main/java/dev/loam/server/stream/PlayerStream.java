@@ -2,6 +2,7 @@ package dev.loam.server.stream;
 
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.Fetch;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.world.Arrival;
 import dev.loam.server.world.Audience;
@@ -13,6 +14,7 @@ import dev.loam.server.world.Page;
 import dev.loam.server.world.SharedFrame;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** All that goes to one client. Calls only queue; the loop's next {@link StreamLoop#settle} pumps and flushes. */
 public final class PlayerStream implements Client {
@@ -21,6 +23,7 @@ public final class PlayerStream implements Client {
     private final Pacer pacer;
     private final CrowdStream.Scratch scratch;
     private final DataStream data;
+    private @Nullable Offers offers;
     private ChunkStream chunks;
     private CrowdStream crowd;
     private BiConsumer<Destination, Arrival> onSentAway = (destination, arrival) -> {};
@@ -35,8 +38,14 @@ public final class PlayerStream implements Client {
         pacer = new Pacer(link, loop);
         this.scratch = scratch;
         data = new DataStream(pacer);
-        chunks = new ChunkStream(pacer, loop);
+        chunks = new ChunkStream(pacer, loop, offers);
         crowd = new CrowdStream(pacer, scratch);
+    }
+
+    /** The client keeps chunks, so it is to be offered their hashes. To be called before it enters a world. */
+    public void offerHashes() {
+        offers = new Offers(pacer);
+        chunks = new ChunkStream(pacer, loop, offers);
     }
 
     @Override
@@ -94,7 +103,10 @@ public final class PlayerStream implements Client {
     public void sentAway(Destination destination, Arrival arrival) {
         if (!closed) {
             loop.watchers().move(this, chunks.holding(), Holding.nothing());
-            chunks = new ChunkStream(pacer, loop);
+            if (offers != null) {
+                offers.abandon();
+            }
+            chunks = new ChunkStream(pacer, loop, offers);
             crowd = new CrowdStream(pacer, scratch);
             data.clear();
             visit++;
@@ -123,6 +135,12 @@ public final class PlayerStream implements Client {
     public void credit(long markId) {
         if (touch() && !pacer.credit(markId)) {
             link.disconnect(Disconnect.Reason.PROTOCOL_ERROR, "a Credit answers no Mark");
+        }
+    }
+
+    public void fetch(Fetch fetch) {
+        if (touch() && (offers == null || !offers.answer(fetch))) {
+            link.disconnect(Disconnect.Reason.PROTOCOL_ERROR, "a Fetch does not match any unanswered Offer");
         }
     }
 

@@ -34,6 +34,8 @@ public final class StreamMetrics {
     static final class OfWorld {
         final Counter chunksSent;
         final Counter chunksResent;
+        final Counter chunksOffered;
+        final Counter chunksFetched;
         final Counter bytesSent;
 
         private final Timer viewTime;
@@ -46,6 +48,14 @@ public final class StreamMetrics {
                     .register(registry);
             chunksResent = Counter.builder("loam.chunks.resent")
                     .description("Times that a link had no room for a delta, so that its chunk had to go again")
+                    .tags(tags)
+                    .register(registry);
+            chunksOffered = Counter.builder("loam.chunks.offered")
+                    .description("Chunks whose hashes were offered to clients that keep chunks")
+                    .tags(tags)
+                    .register(registry);
+            chunksFetched = Counter.builder("loam.chunks.fetched")
+                    .description("Offered chunks that the client lacked")
                     .tags(tags)
                     .register(registry);
             bytesSent = Counter.builder("loam.sent.bytes")

@@ -1,14 +1,17 @@
 package dev.loam.server.world;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ContentHash;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Chunk;
 import dev.loam.protocol.v1.Datum;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.Snapshot;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
@@ -19,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What clients may see of a chunk, which is only ever what a crash could not take back. Immutable. */
 public sealed interface PublishedChunk {
@@ -54,14 +58,30 @@ public sealed interface PublishedChunk {
     /**
      * The chunk at some revision, as the very bytes that a socket gets, and the short tail of deltas since. So a chunk
      * is encoded once however many are sent it, and a busy one is not encoded anew for each.
-     *
-     * @param state the game's state as of the base, which is for the server alone
      */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared or written to, and shared on purpose.
-    record Encoded(byte[] baseFrame, List<Delta> tail, long revision, StoredState state, int baseBytes, int memoryBytes)
-            implements PublishedChunk {
+    final class Encoded implements PublishedChunk {
         private static final int OVERHEAD_BYTES = SLOT_BYTES + 60;
         private static final int DELTA_OVERHEAD_BYTES = 200;
+
+        private final byte[] baseFrame;
+        private final List<Delta> tail;
+        private final long revision;
+        private final StoredState state;
+        private final int baseBytes;
+        private final int memoryBytes;
+
+        /** Null until a client that keeps chunks needs it. Threads that race to set it set the same. */
+        private volatile @Nullable ByteString hash;
+
+        private Encoded(
+                byte[] baseFrame, List<Delta> tail, long revision, StoredState state, int baseBytes, int memoryBytes) {
+            this.baseFrame = baseFrame;
+            this.tail = tail;
+            this.revision = revision;
+            this.state = state;
+            this.baseBytes = baseBytes;
+            this.memoryBytes = memoryBytes;
+        }
 
         static Encoded of(Snapshot snapshot) {
             Chunk.Builder chunk = Chunk.newBuilder()
@@ -89,14 +109,54 @@ public sealed interface PublishedChunk {
             for (Delta delta : deltas) {
                 bytes += memoryBytes(delta);
             }
-            return new Encoded(baseFrame, deltas, revisionAfter, state, baseBytes, bytes);
+            Encoded next = new Encoded(baseFrame, deltas, revisionAfter, state, baseBytes, bytes);
+            next.hash = hash;
+            return next;
+        }
+
+        public List<Delta> tail() {
+            return tail;
+        }
+
+        public long revision() {
+            return revision;
+        }
+
+        /** The game's state as of the base, which is for the server alone. */
+        public StoredState state() {
+            return state;
+        }
+
+        @Override
+        public int memoryBytes() {
+            return memoryBytes;
+        }
+
+        /** The {@link ContentHash} of the base's voxels; empty if they are uniform, and so shorter than a hash. */
+        public ByteString hash() {
+            ByteString known = hash;
+            if (known == null) {
+                Voxels voxels = base().getVoxels();
+                known = voxels.hasEncoded() ? ContentHash.of(voxels.getEncoded()) : ByteString.EMPTY;
+                hash = known;
+            }
+            return known;
+        }
+
+        /** Whether the base's voxels and the revision are surely all that a client is told. */
+        public boolean isVoxelsAlone() {
+            return tail.isEmpty() && state.getEntriesCount() == 0;
+        }
+
+        /** {@link #whole}, as a socket carries it. */
+        public byte[] frame() {
+            return tail.isEmpty()
+                    ? baseFrame
+                    : Frames.of(ServerMessage.newBuilder().setChunk(whole()).build());
         }
 
         /** Base and tail go in one message, so that no client shows the base's older blocks in between. */
-        public byte[] frame() {
-            if (tail.isEmpty()) {
-                return baseFrame;
-            }
+        public Chunk whole() {
             Chunk.Builder chunk = base().toBuilder();
             for (Delta delta : tail) {
                 for (int i = 0; i < delta.getChangesCount(); i++) {
@@ -113,7 +173,7 @@ public sealed interface PublishedChunk {
                 latest.values().removeIf(datum -> !datum.hasValue());
                 chunk.clearData().addAllData(latest.values()).setRevision(revision - chunk.getChangesCount());
             }
-            return Frames.of(ServerMessage.newBuilder().setChunk(chunk).build());
+            return chunk.build();
         }
 
         /** The voxels at the latest revision. Too slow to do in bulk on the world's thread. */

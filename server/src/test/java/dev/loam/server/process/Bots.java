@@ -32,7 +32,10 @@ final class Bots {
     JsonObject run(Path data, String arguments) {
         Path file = ledger.resolveSibling(ledger.getFileName() + ".json");
         List<String> command = new ArrayList<>(List.of(arguments.split(" ", -1)));
-        command.addAll(List.of("--data", data.toString(), "--ledger", ledger.toString(), "--report", file.toString()));
+        command.addAll(List.of("--data", data.toString(), "--report", file.toString()));
+        if (arguments.contains("build") || arguments.contains("verify")) {
+            command.addAll(List.of("--ledger", ledger.toString()));
+        }
         StringWriter output = new StringWriter();
         int status = Main.commandLine()
                 .setOut(new PrintWriter(output))

@@ -1,5 +1,6 @@
 package dev.loam.server.simulator;
 
+import com.google.protobuf.ByteString;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.fixture.Env;
 import dev.loam.server.fixture.MemoryStore;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,9 @@ final class Simulation {
     final Map<String, MockClient> players = new TreeMap<>();
 
     final Set<ChunkPos> damagedChunks = new HashSet<>();
+
+    /** Shared by the clients that keep chunks, and kept through every crash. */
+    private final Map<ByteString, ByteString> keptChunks = new HashMap<>();
 
     private final List<Part> parts;
     private final List<Action> lottery = new ArrayList<>();
@@ -128,6 +133,9 @@ final class Simulation {
 
     void connect(Arrival arrival) {
         MockClient client = env.connect(arrival);
+        if (chance(0.5)) {
+            client.keepChunks(keptChunks);
+        }
         players.put(arrival.name(), client);
         client.listen(message -> digest(message.hasMark() ? env.nowNanos() : Arrays.hashCode(message.toByteArray())));
         parts.forEach(part -> part.connected(arrival.name(), client));
