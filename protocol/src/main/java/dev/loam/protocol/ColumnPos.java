@@ -1,5 +1,7 @@
 package dev.loam.protocol;
 
+import org.jspecify.annotations.Nullable;
+
 /** The address of a column: all the chunks at one x and z. */
 public record ColumnPos(int face, long x, long z) {
     /** A column of a flat world. */
@@ -9,6 +11,16 @@ public record ColumnPos(int face, long x, long z) {
 
     public ChunkPos chunk(long chunkY) {
         return new ChunkPos(face, x, chunkY, z);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ColumnPos that && x == that.x && z == that.z && face == that.face;
+    }
+
+    @Override
+    public int hashCode() {
+        return Addresses.hash(face, x, 0, z);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.loam.protocol;
 import dev.loam.protocol.Planet.Point;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * How a cube's faces lie in space, and the folds between them that follow from that. A face's sides are numbered by
@@ -20,7 +21,7 @@ final class CubeNet {
             new Axes(new Point(1, 0, 0), new Point(0, 0, -1), new Point(0, 1, 0)),
             new Axes(new Point(1, 0, 0), new Point(0, 0, 1), new Point(0, -1, 0)));
 
-    private final List<Fold> edges = new ArrayList<>();
+    private final List<List<Fold>> edges = new ArrayList<>();
     private final List<List<Fold>> ways = new ArrayList<>();
 
     private record Axes(Point x, Point up, Point z) {
@@ -31,9 +32,9 @@ final class CubeNet {
 
     CubeNet(long faceMin, long faceSize) {
         for (Axes from : AXES) {
-            for (int side = 0; side < SIDES; side++) {
-                edges.add(edge(from, side, faceMin, faceSize));
-            }
+            edges.add(IntStream.range(0, SIDES)
+                    .mapToObj(side -> edge(from, side, faceMin, faceSize))
+                    .toList());
         }
         for (int from = 0; from < Planet.FACES; from++) {
             List<Fold> all = unfoldings(from);
@@ -50,8 +51,8 @@ final class CubeNet {
         return axes.up.plus(axes.x.times(u)).plus(axes.z.times(v));
     }
 
-    Fold across(int face, int side) {
-        return edges.get(face * SIDES + side);
+    List<Fold> edges(int face) {
+        return edges.get(face);
     }
 
     /** Every fold that a shortest way between two faces may take: none within a face, 3 to the next, 12 to the far. */
@@ -61,7 +62,7 @@ final class CubeNet {
 
     /** Such a way crosses one or two of the four faces round its first, and then perhaps enters the far one. */
     private List<Fold> unfoldings(int from) {
-        List<Fold> direct = edges.subList(from * SIDES, (from + 1) * SIDES);
+        List<Fold> direct = edges(from);
         List<Fold> round = new ArrayList<>(direct);
         round.addAll(onward(direct, from, 0));
         List<Fold> all = new ArrayList<>(round);
@@ -73,8 +74,7 @@ final class CubeNet {
     private List<Fold> onward(List<Fold> folds, int from, int upProduct) {
         List<Fold> longer = new ArrayList<>();
         for (Fold fold : folds) {
-            for (int side = 0; side < SIDES; side++) {
-                Fold next = across(fold.face(), side);
+            for (Fold next : edges(fold.face())) {
                 if (AXES.get(next.face()).up.dot(AXES.get(from).up) == upProduct) {
                     longer.add(fold.then(next));
                 }

@@ -20,6 +20,9 @@ public sealed interface Geometry permits Plane, Planet {
     /** Whether this is a true address. Heights and borders are the world's business. */
     boolean contains(BlockPos at);
 
+    /** Whether a chunk is on its face, or on one of the four that fold out beside it: not past a corner, nor farther. */
+    boolean liesFlat(ChunkPos chunk);
+
     /** The fold that takes an address to its true one. */
     Fold homeward(BlockPos at);
 

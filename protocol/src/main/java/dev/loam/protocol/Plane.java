@@ -14,6 +14,11 @@ final class Plane implements Geometry {
     }
 
     @Override
+    public boolean liesFlat(ChunkPos chunk) {
+        return contains(chunk);
+    }
+
+    @Override
     public Fold homeward(BlockPos at) {
         return Fold.NONE;
     }

@@ -86,6 +86,11 @@ public final class Planet implements Geometry {
         return size;
     }
 
+    /** The folds over a face's four edges: +x, +z, -x and -z. */
+    public List<Fold> edges(int face) {
+        return net.edges(face);
+    }
+
     /**
      * Where a point of a face is in space. Whole numbers are the corners of blocks, and x and z go up to
      * {@code faceMax() + 1}. Both faces give a point on their edge the same answer, to the last bit, on any machine.
@@ -99,6 +104,13 @@ public final class Planet implements Geometry {
     @Override
     public boolean contains(BlockPos at) {
         return at.face() >= 0 && at.face() < FACES && beyond(at.x(), 0) == 0 && beyond(at.z(), 0) == 0;
+    }
+
+    @Override
+    public boolean liesFlat(ChunkPos chunk) {
+        long x = Math.abs(beyond(chunk.x(), Fold.unit(chunk)));
+        long z = Math.abs(beyond(chunk.z(), Fold.unit(chunk)));
+        return Math.min(x, z) == 0 && Math.max(x, z) <= size >> Fold.unit(chunk);
     }
 
     @Override
@@ -154,7 +166,7 @@ public final class Planet implements Geometry {
                 return fold;
             }
             int side = Math.abs(overX) >= Math.abs(overZ) ? (overX > 0 ? 0 : 2) : (overZ > 0 ? 1 : 3);
-            fold = fold.then(net.across(fold.face(), side));
+            fold = fold.then(edges(fold.face()).get(side));
         }
     }
 

@@ -73,7 +73,10 @@ class WorldsTest {
     void aPlayerWhoIsSentToAnotherWorldPlaysThereAndComesBackThereAfterARestart() throws Exception {
         WorldClient ada = server.join("ada");
         AdminClient.local(data)
-                .post("/api/send", new PlayerRoutes.Journey("ada", "space", 3L, 4L, -5L), PlayerRoutes.Journey.class);
+                .post(
+                        "/api/send",
+                        new PlayerRoutes.Journey("ada", "space", null, 3L, 4L, -5L),
+                        PlayerRoutes.Journey.class);
         until(() -> worldOf(ada).equals("space"));
         await(ada.wholeView());
 

@@ -17,9 +17,12 @@ abstract class AtBlock extends ApiCommand {
     long z;
 
     @Mixin
+    FaceOption face = new FaceOption();
+
+    @Mixin
     WorldOption world = new WorldOption();
 
     JsonObject getHere(String route) throws AdminException {
-        return get(world.path(route) + "&x=" + x + "&y=" + y + "&z=" + z);
+        return get(world.path(route) + "&x=" + x + "&y=" + y + "&z=" + z + face.argument());
     }
 }

@@ -30,8 +30,9 @@ final class BlockCommand {
         @Override
         void run() throws AdminException {
             output.print(
-                    post(world.path("/api/block"), new Block(x, y, z, name)),
-                    answer -> "Block " + x + "," + y + "," + z + " is now " + name + ".");
+                    post(world.path("/api/block"), new Block(face.given, x, y, z, name)),
+                    answer ->
+                            "Block " + x + "," + y + "," + z + FaceOption.suffix(face.given) + " is now " + name + ".");
         }
     }
 
@@ -58,7 +59,7 @@ final class BlockCommand {
         @Override
         void run() throws AdminException {
             output.print(
-                    post(world.path("/api/fill"), new BlockRoutes.Fill(x, y, z, x2, y2, z2, name)),
+                    post(world.path("/api/fill"), new BlockRoutes.Fill(face.given, x, y, z, x2, y2, z2, name)),
                     BlockRoutes.Filled.class,
                     filled -> "Filled " + filled.blocks() + " blocks with " + name + ".");
         }

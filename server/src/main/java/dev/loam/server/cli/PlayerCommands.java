@@ -25,10 +25,12 @@ final class PlayerCommands {
         }
 
         private static Table table(PlayerRoutes.Listing online) {
-            Table table = new Table("NAME", "X", "Y", "Z", "VIEW", "ONLINE", "SCOPES");
+            boolean faces = online.players().stream().anyMatch(player -> player.face() != null);
+            Table table = new Table("NAME", faces ? "FACE" : null, "X", "Y", "Z", "VIEW", "ONLINE", "SCOPES");
             for (PlayerRoutes.Entry player : online.players()) {
                 table.row(
                         player.name(),
+                        player.face(),
                         player.x(),
                         player.y(),
                         player.z(),
@@ -79,10 +81,13 @@ final class PlayerCommands {
         @Nullable
         Long z;
 
+        @Mixin
+        FaceOption face = new FaceOption();
+
         @Override
         void run() throws AdminException {
             output.print(
-                    post("/api/send", new PlayerRoutes.Journey(name, to, x, y, z)),
+                    post("/api/send", new PlayerRoutes.Journey(name, to, face.given, x, y, z)),
                     answer -> "Sent " + name + " to " + to + ".");
         }
     }

@@ -73,6 +73,7 @@ final class Pregen {
     /** A world that is short of memory or behind with its saving refuses, and is given time. */
     private static Stored generate(Target target, List<ColumnPos> columns) throws AdminException, InterruptedException {
         Order order = new Order(
+                columns.get(0).face(),
                 columns.stream().map(column -> List.of(column.x(), column.z())).toList());
         for (int waited = 0; ; waited++) {
             try {

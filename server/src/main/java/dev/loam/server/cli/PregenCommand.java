@@ -2,15 +2,19 @@ package dev.loam.server.cli;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.server.config.ConfigException;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.embed.OfflineWorld;
 import dev.loam.server.ops.PregenRoutes;
 import dev.loam.server.ops.StatusRoutes;
+import dev.loam.server.ops.StatusRoutes.Faces;
 import dev.loam.server.ops.StatusRoutes.Status;
 import dev.loam.server.tools.ProgressDisplay;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,6 +41,9 @@ final class PregenCommand extends ApiCommand {
     @Option(names = "--z", paramLabel = "Z", description = "The centre's z.")
     @Nullable
     Long z;
+
+    @Mixin
+    FaceOption face = new FaceOption();
 
     @Mixin
     WorldOption world = new WorldOption();
@@ -81,7 +88,11 @@ final class PregenCommand extends ApiCommand {
     }
 
     private Pregen.Result generate(Status status, Pregen.Target target) throws Exception {
+        Faces faces = status.planet();
+        Geometry geometry = faces == null ? Geometry.plane() : Planet.ofRadius(faces.radius());
+        boolean atSpawn = x == null && z == null && face.given == null;
         BlockPos centre = new BlockPos(
+                atSpawn ? Objects.requireNonNullElse(status.spawn().face(), 0) : face.number(),
                 x == null ? status.spawn().x() : x,
                 0,
                 z == null ? status.spawn().z() : z);
@@ -89,7 +100,12 @@ final class PregenCommand extends ApiCommand {
             throw new ParameterException(
                     output.command.commandLine(), "the centre is beyond the world's border, at " + status.border());
         }
-        PregenArea area = new PregenArea(centre.chunk().column(), ChunkPos.chunksSpanning(radius), status.border());
+        if (!geometry.contains(centre)) {
+            throw new ParameterException(
+                    output.command.commandLine(), "the centre, " + centre + ", is outside the world");
+        }
+        PregenArea area =
+                new PregenArea(centre.chunk().column(), ChunkPos.chunksSpanning(radius), status.border(), geometry);
         return ProgressDisplay.during(progress -> Pregen.run(area, target, progress));
     }
 }

@@ -1,6 +1,7 @@
 package dev.loam.server.cli;
 
 import dev.loam.protocol.admin.AdminException;
+import dev.loam.server.ops.StatusRoutes.Faces;
 import dev.loam.server.ops.StatusRoutes.Status;
 import java.util.Locale;
 import picocli.CommandLine.Command;
@@ -18,8 +19,15 @@ final class StatusCommand extends ApiCommand {
 
     private static Table table(Status now) {
         String memory = mebibytes(now.neededBytes()) + " needed of " + mebibytes(now.budgetBytes());
-        return new Table("world", now.world())
-                .row("up", Durations.format(now.uptimeSeconds()) + ", " + now.ticks() + " ticks")
+        Faces faces = now.planet();
+        Table table = new Table("world", now.world());
+        if (faces != null) {
+            table.row(
+                    "planet",
+                    "radius " + faces.radius() + "; x and z go from " + faces.faceMin() + " to "
+                            + (faces.faceMin() + faces.faceSize() - 1) + " on each face");
+        }
+        return table.row("up", Durations.format(now.uptimeSeconds()) + ", " + now.ticks() + " ticks")
                 .row("players", now.players())
                 .row("view distance", now.viewDistance() + " blocks")
                 .row("resident chunks", now.residentChunks() + " in " + mebibytes(now.residentBytes()))

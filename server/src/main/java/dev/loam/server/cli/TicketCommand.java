@@ -23,9 +23,11 @@ final class TicketCommand {
     private TicketCommand() {}
 
     static Table table(List<TicketRoutes.Entry> tickets) {
-        Table table = new Table("CX", "CZ", "OWNER", "RADIUS", "KIND", "EXPIRES", "REASON");
+        boolean faces = tickets.stream().anyMatch(ticket -> ticket.face() != null);
+        Table table = new Table(faces ? "FACE" : null, "CX", "CZ", "OWNER", "RADIUS", "KIND", "EXPIRES", "REASON");
         for (TicketRoutes.Entry ticket : tickets) {
             table.row(
+                    ticket.face(),
                     ticket.x(),
                     ticket.z(),
                     ticket.owner(),
@@ -47,6 +49,9 @@ final class TicketCommand {
 
         @Option(names = "--owner", paramLabel = "O", required = true, description = "Whose ticket it is (required).")
         String owner = "";
+
+        @Mixin
+        FaceOption face = new FaceOption();
 
         @Mixin
         WorldOption world = new WorldOption();
@@ -73,7 +78,15 @@ final class TicketCommand {
         @Override
         void run() throws AdminException {
             var add = new TicketRoutes.Add(
-                    x, z, owner, reason, radius, ttl == null ? null : ttl.toSeconds(), !forThisRun, loadOnly);
+                    face.given,
+                    x,
+                    z,
+                    owner,
+                    reason,
+                    radius,
+                    ttl == null ? null : ttl.toSeconds(),
+                    !forThisRun,
+                    loadOnly);
             output.print(post(world.path(ROUTE), add), TicketRoutes.Entry.class, added -> table(List.of(added)));
         }
     }
@@ -83,8 +96,10 @@ final class TicketCommand {
         @Override
         void run() throws AdminException {
             output.print(
-                    delete(world.path(ROUTE) + "&x=" + x + "&z=" + z + "&owner=" + AdminClient.encode(owner)),
-                    answer -> "Removed the ticket of " + Text.escape(owner) + " on column " + x + "," + z + ".");
+                    delete(world.path(ROUTE) + "&x=" + x + "&z=" + z + face.argument() + "&owner="
+                            + AdminClient.encode(owner)),
+                    answer -> "Removed the ticket of " + Text.escape(owner) + " on column " + x + "," + z
+                            + FaceOption.suffix(face.given) + ".");
         }
     }
 

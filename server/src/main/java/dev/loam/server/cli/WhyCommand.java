@@ -15,11 +15,16 @@ final class WhyCommand extends AtBlock {
 
     private static Table table(Why why) {
         Point chunk = why.chunk();
-        Table table = new Table("chunk", chunk.x() + "," + chunk.y() + "," + chunk.z()).row("state", why.state());
+        Table table = new Table(
+                        "chunk", chunk.x() + "," + chunk.y() + "," + chunk.z() + FaceOption.suffix(chunk.face()))
+                .row("state", why.state());
         why.players().forEach(name -> table.row("player", name));
         for (TicketRoutes.Entry ticket : why.tickets()) {
             String reason = ticket.reason().isEmpty() ? "" : ": " + ticket.reason();
-            table.row("ticket", ticket.owner() + " on column " + ticket.x() + "," + ticket.z() + reason);
+            table.row(
+                    "ticket",
+                    ticket.owner() + " on column " + ticket.x() + "," + ticket.z() + FaceOption.suffix(ticket.face())
+                            + reason);
         }
         why.game().forEach(reason -> table.row("game", reason));
         if (why.changesSinceSave() > 0) {

@@ -9,6 +9,7 @@ import dev.loam.server.world.EditOutcome;
 import dev.loam.server.world.Holders;
 import dev.loam.server.world.WorldAdmin;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and changes blocks, and says what keeps a block's chunk in memory. */
 public final class BlockRoutes {
@@ -17,12 +18,12 @@ public final class BlockRoutes {
 
     public static final int MAX_FILL_CHUNKS = 256;
 
-    public record Point(long x, long y, long z) {}
+    public record Point(@Nullable Integer face, long x, long y, long z) {}
 
-    public record Block(long x, long y, long z, String block) {}
+    public record Block(@Nullable Integer face, long x, long y, long z, String block) {}
 
-    /** Two opposite corners, in any order. Both are filled. */
-    public record Fill(long x1, long y1, long z1, long x2, long y2, long z2, String block) {}
+    /** Two opposite corners on one face, in any order. Both are filled. */
+    public record Fill(@Nullable Integer face, long x1, long y1, long z1, long x2, long y2, long z2, String block) {}
 
     public record Filled(int blocks) {}
 
@@ -45,12 +46,12 @@ public final class BlockRoutes {
     }
 
     private static Block get(WorldAdmin world, Point at) {
-        int id = Worlds.await(world.block(Places.block(world.info(), at.x(), at.y(), at.z())));
-        return new Block(at.x(), at.y(), at.z(), world.info().getBlocks(id));
+        int id = Worlds.await(world.block(Places.block(world.info(), at.face(), at.x(), at.y(), at.z())));
+        return new Block(at.face(), at.x(), at.y(), at.z(), world.info().getBlocks(id));
     }
 
     private static Block set(WorldAdmin world, Block at) {
-        fill(world, new Fill(at.x(), at.y(), at.z(), at.x(), at.y(), at.z(), at.block()));
+        fill(world, new Fill(at.face(), at.x(), at.y(), at.z(), at.x(), at.y(), at.z(), at.block()));
         return at;
     }
 
@@ -61,8 +62,8 @@ public final class BlockRoutes {
             throw ApiException.badRequest("there is no block '" + fill.block() + "'; the nearest name is "
                     + Spelling.nearest(fill.block(), info.getBlocksList()));
         }
-        BlockPos a = Places.block(info, fill.x1(), fill.y1(), fill.z1());
-        BlockPos b = Places.block(info, fill.x2(), fill.y2(), fill.z2());
+        BlockPos a = Places.block(info, fill.face(), fill.x1(), fill.y1(), fill.z1());
+        BlockPos b = Places.block(info, fill.face(), fill.x2(), fill.y2(), fill.z2());
         if (volume(a, b, 0) > MAX_FILL_BLOCKS || volume(a, b, ChunkPos.SHIFT) > MAX_FILL_CHUNKS) {
             throw ApiException.badRequest("a fill takes at most " + MAX_FILL_BLOCKS + " blocks, in at most "
                     + MAX_FILL_CHUNKS + " chunks: split the box");
@@ -71,7 +72,7 @@ public final class BlockRoutes {
         for (long y = Math.min(a.y(), b.y()); y <= Math.max(a.y(), b.y()); y++) {
             for (long z = Math.min(a.z(), b.z()); z <= Math.max(a.z(), b.z()); z++) {
                 for (long x = Math.min(a.x(), b.x()); x <= Math.max(a.x(), b.x()); x++) {
-                    edit.set(new BlockPos(x, y, z), id);
+                    edit.set(new BlockPos(a.face(), x, y, z), id);
                 }
             }
         }
@@ -94,13 +95,16 @@ public final class BlockRoutes {
     }
 
     private static Why why(WorldAdmin world, Point at) {
-        ChunkPos chunk = Places.block(world.info(), at.x(), at.y(), at.z()).chunk();
+        ChunkPos chunk =
+                Places.block(world.info(), at.face(), at.x(), at.y(), at.z()).chunk();
         Holders holders = Worlds.await(world.why(chunk));
         return new Why(
-                new Point(chunk.x(), chunk.y(), chunk.z()),
+                new Point(Places.shown(world.info(), chunk.face()), chunk.x(), chunk.y(), chunk.z()),
                 holders.state(),
                 holders.players(),
-                holders.tickets().stream().map(TicketRoutes.Entry::of).toList(),
+                holders.tickets().stream()
+                        .map(ticket -> TicketRoutes.Entry.of(world.info(), ticket))
+                        .toList(),
                 holders.game(),
                 holders.changesSinceSave(),
                 holders.pendingRequests());

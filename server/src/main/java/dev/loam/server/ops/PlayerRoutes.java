@@ -24,7 +24,14 @@ public final class PlayerRoutes {
     private static final int MAX_REASON_LENGTH = 256;
 
     public record Entry(
-            String name, long x, long y, long z, int viewDistance, List<String> scopes, long onlineSeconds) {}
+            String name,
+            @Nullable Integer face,
+            long x,
+            long y,
+            long z,
+            int viewDistance,
+            List<String> scopes,
+            long onlineSeconds) {}
 
     public record Listing(List<Entry> players) {}
 
@@ -34,6 +41,7 @@ public final class PlayerRoutes {
     public record Journey(
             String name,
             String to,
+            @Nullable Integer face,
             @Nullable Long x,
             @Nullable Long y,
             @Nullable Long z) {}
@@ -57,15 +65,16 @@ public final class PlayerRoutes {
 
     private static Listing list(WorldAdmin world) {
         return new Listing(Worlds.await(world.players()).stream()
-                .map(PlayerRoutes::entry)
+                .map(player -> entry(world, player))
                 .sorted(Comparator.comparing(Entry::name))
                 .toList());
     }
 
-    private static Entry entry(WorldAdmin.Presence player) {
+    private static Entry entry(WorldAdmin world, WorldAdmin.Presence player) {
         BlockPos at = player.position().block();
         return new Entry(
                 player.name(),
+                Places.shown(world.info(), at.face()),
                 at.x(),
                 at.y(),
                 at.z(),
@@ -93,11 +102,12 @@ public final class PlayerRoutes {
         World to = worlds.named(journey.to());
         Position position = null;
         if (journey.x() != null && journey.y() != null && journey.z() != null) {
-            position = Position.standingIn(new BlockPos(journey.x(), journey.y(), journey.z()));
+            position = Position.standingIn(new BlockPos(
+                    Places.face(to.admin().info(), journey.face()), journey.x(), journey.y(), journey.z()));
             if (!to.admin().canStandAt(position)) {
                 throw ApiException.badRequest(position.block() + " is outside world " + to.name());
             }
-        } else if (journey.x() != null || journey.y() != null || journey.z() != null) {
+        } else if (journey.face() != null || journey.x() != null || journey.y() != null || journey.z() != null) {
             throw ApiException.badRequest("give all of x, y and z, or none");
         }
         Destination destination = new Destination(to.name(), position);

@@ -2,6 +2,7 @@ package dev.loam.server.ops;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.world.World;
@@ -32,7 +33,10 @@ public final class StatusRoutes {
             BlockRoutes.Point spawn,
             int minY,
             int maxY,
-            long border) {}
+            long border,
+            @Nullable Faces planet) {}
+
+    public record Faces(long radius, long faceMin, long faceSize) {}
 
     public record Listing(List<Status> worlds) {}
 
@@ -70,9 +74,12 @@ public final class StatusRoutes {
                 now.budgetBytes(),
                 now.shortOfMemory(),
                 now.storageFailure(),
-                new BlockRoutes.Point(spawn.x(), spawn.y(), spawn.z()),
+                new BlockRoutes.Point(Places.shown(info, spawn.face()), spawn.x(), spawn.y(), spawn.z()),
                 info.getMinY(),
                 info.getMaxY(),
-                info.getBorder());
+                info.getBorder(),
+                world.admin().geometry() instanceof Planet planet
+                        ? new Faces(planet.radius(), planet.faceMin(), planet.faceSize())
+                        : null);
     }
 }

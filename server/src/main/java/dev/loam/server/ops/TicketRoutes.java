@@ -3,6 +3,7 @@ package dev.loam.server.ops;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.world.Ticket;
 import dev.loam.server.world.WorldAdmin;
 import java.time.Duration;
@@ -17,6 +18,7 @@ public final class TicketRoutes {
     private static final Duration MAX_TTL = Duration.ofDays(3650);
 
     public record Add(
+            @Nullable Integer face,
             long x,
             long z,
             String owner,
@@ -26,11 +28,12 @@ public final class TicketRoutes {
             @Nullable Boolean persistent,
             @Nullable Boolean loadOnly) {}
 
-    record Remove(long x, long z, String owner) {}
+    record Remove(@Nullable Integer face, long x, long z, String owner) {}
 
     record Filter(@Nullable String owner) {}
 
     public record Entry(
+            @Nullable Integer face,
             long x,
             long z,
             String owner,
@@ -39,9 +42,10 @@ public final class TicketRoutes {
             boolean persistent,
             boolean loadOnly,
             @Nullable String expiresAt) {
-        public static Entry of(Ticket ticket) {
+        public static Entry of(WorldInfo world, Ticket ticket) {
             Instant expiry = ticket.expiresAt();
             return new Entry(
+                    Places.shown(world, ticket.column().face()),
                     ticket.column().x(),
                     ticket.column().z(),
                     ticket.owner(),
@@ -69,10 +73,12 @@ public final class TicketRoutes {
 
     private static List<Entry> list(Worlds worlds, Request request) {
         String owner = request.as(Filter.class).owner();
-        return Worlds.await(worlds.admin(request).tickets()).stream()
+        WorldAdmin world = worlds.admin(request);
+        return Worlds.await(world.tickets()).stream()
                 .filter(ticket -> owner == null || owner.equals(ticket.owner()))
-                .map(Entry::of)
+                .map(ticket -> Entry.of(world.info(), ticket))
                 .sorted(Comparator.comparing(Entry::owner)
+                        .thenComparingInt(entry -> requireNonNullElse(entry.face(), 0))
                         .thenComparingLong(Entry::x)
                         .thenComparingLong(Entry::z))
                 .toList();
@@ -82,7 +88,7 @@ public final class TicketRoutes {
         Ticket ticket;
         try {
             ticket = new Ticket(
-                    Places.column(world.info(), add.x(), add.z()),
+                    Places.column(world.info(), add.face(), add.x(), add.z()),
                     add.owner(),
                     requireNonNullElse(add.reason(), ""),
                     requireNonNullElse(add.radius(), 0),
@@ -92,7 +98,7 @@ public final class TicketRoutes {
         } catch (IllegalArgumentException e) {
             throw ApiException.badRequest(String.valueOf(e.getMessage()));
         }
-        return Entry.of(Worlds.await(world.addTicket(ticket)));
+        return Entry.of(world.info(), Worlds.await(world.addTicket(ticket)));
     }
 
     private static Instant expiry(long ttlSeconds) {
@@ -103,7 +109,7 @@ public final class TicketRoutes {
     }
 
     private static Remove remove(WorldAdmin world, Remove remove) {
-        ColumnPos column = new ColumnPos(remove.x(), remove.z());
+        ColumnPos column = new ColumnPos(Places.face(world.info(), remove.face()), remove.x(), remove.z());
         if (!Worlds.await(world.removeTicket(column, remove.owner()))) {
             throw ApiException.notFound("'" + remove.owner() + "' has no ticket on " + column);
         }

@@ -3,6 +3,8 @@ package dev.loam.server.terrain;
 import static dev.loam.server.terrain.Noise.lerp;
 import static dev.loam.server.terrain.Noise.ramp;
 
+import dev.loam.protocol.Geometry;
+
 /** The height and climate of {@code hills} at any single point, so that a caller may sample them at any stride. */
 final class Landscape {
     /** The sea fills every open block below this. */
@@ -13,6 +15,8 @@ final class Landscape {
 
     private static final float RIVER_BED = -5;
 
+    private final Geometry geometry;
+    private final int face;
     private final Noise continents;
     private final Noise ranges;
     private final Noise peaks;
@@ -21,7 +25,14 @@ final class Landscape {
     private final Noise warmth;
     private final Noise rain;
 
-    Landscape(long seed) {
+    Landscape(long seed) { // PLANET-TEMP
+        this(seed, Geometry.plane(), 0);
+    }
+
+    /** That of one face, which goes on past its edges as its neighbours' do. */
+    Landscape(long seed, Geometry geometry, int face) {
+        this.geometry = geometry;
+        this.face = face;
         continents = new Noise(Hash.nth(seed, 0), 1024);
         ranges = new Noise(Hash.nth(seed, 1), 1024);
         peaks = new Noise(Hash.nth(seed, 2), 256);
@@ -33,18 +44,19 @@ final class Landscape {
 
     /** The y of the first block above the ground, before rounding down. */
     float height(long x, long z) {
-        float inland = continents.fractal(x, z, 3) + 0.14f;
-        float uplift = ranges.fractal(x, z, 1);
-        float rolling = hills.fractal(x, z, 4);
+        Spot spot = Spot.at(geometry, face, x, z);
+        float inland = continents.fractal(spot, 3) + 0.14f;
+        float uplift = ranges.fractal(spot, 1);
+        float rolling = hills.fractal(spot, 4);
         float height = lerp(-38, 4, ramp(inland, -0.35f, 0.08f)) + 26 * ramp(inland, 0, 0.6f);
         height += (rolling + 0.15f) * lerp(9, 38, ramp(uplift, -0.3f, 0.1f));
         float mountain = ramp(uplift, -0.06f, 0.36f) * ramp(inland, -0.1f, 0.26f);
         if (height > RIVER_BED) {
-            float fromRiver = Math.abs(rivers.fractal(x, z, 2) + 0.08f * rolling) + 0.4f * mountain;
+            float fromRiver = Math.abs(rivers.fractal(spot, 2) + 0.08f * rolling) + 0.4f * mountain;
             height = lerp(RIVER_BED, height, ramp(fromRiver, -0.01f, 0.11f));
         }
         if (mountain > 0) {
-            height += 175 * mountain * peaks.ridges(x, z, 5);
+            height += 175 * mountain * peaks.ridges(spot, 5);
         }
         return Math.max(MIN_HEIGHT, Math.min(height, MAX_HEIGHT));
     }
@@ -54,8 +66,9 @@ final class Landscape {
         if (height < SEA_LEVEL + 1.5f) {
             return height < SEA_LEVEL - 18 ? Biome.DEEP_SEA : Biome.SHORE;
         }
-        float wet = rain.fractal(x, z, 3);
-        float warm = warmth.fractal(x, z, 2) - height * (1 / 260f) + 0.1f * wet;
+        Spot spot = Spot.at(geometry, face, x, z);
+        float wet = rain.fractal(spot, 3);
+        float warm = warmth.fractal(spot, 2) - height * (1 / 260f) + 0.1f * wet;
         boolean frozen = warm < -0.5f || height > 150 + 60 * warm;
         if (height > SEA_LEVEL + 12 && steepness > (frozen ? 1.5f : 1.1f)) {
             return Biome.CLIFF;

@@ -49,18 +49,19 @@ class PregenTest {
     @Test
     void tilesCoverTheDiscOnceNearestFirstAndStopAtTheBorder() {
         ColumnPos centre = new ColumnPos(-(1L << 50) - 3, 21);
-        PregenArea area = new PregenArea(centre, 30, 1L << 59);
+        PregenArea area = new PregenArea(centre, 30, 1L << 59, Geometry.plane());
 
         assertThat(area.columnsOf(area.tiles().get(0))).contains(centre);
         assertThat(columns(area)).doesNotHaveDuplicates();
         assertThat(columns(area))
                 .hasSameElementsAs(new Ticket(centre, "disc", "", 30, false, null).columns(Geometry.plane()));
-        assertThat(columns(new PregenArea(new ColumnPos(0, 0), 30, 40))).hasSize(4 * 4);
+        assertThat(columns(new PregenArea(new ColumnPos(0, 0), 30, 40, Geometry.plane())))
+                .hasSize(4 * 4);
     }
 
     @Test
     void pregenWaitsOutABusyWorldAndSaysHowFarItCameWhenRefusedForGood() throws Exception {
-        PregenArea area = new PregenArea(new ColumnPos(4, 4), 1, 1000);
+        PregenArea area = new PregenArea(new ColumnPos(4, 4), 1, 1000, Geometry.plane());
         AtomicInteger calls = new AtomicInteger();
         Pregen.Target busyOnce = order -> {
             if (calls.incrementAndGet() == 1) {

@@ -68,7 +68,9 @@ final class Workload {
                 String owner = ownerPrefix + owners++;
                 int x = owners % 4;
                 admin.post(
-                        "/api/tickets", new TicketRoutes.Add(x, 0, owner, null, 0, null, true, null), JsonObject.class);
+                        "/api/tickets",
+                        new TicketRoutes.Add(null, x, 0, owner, null, 0, null, true, null),
+                        JsonObject.class);
                 if (x % 2 == 0) {
                     added.add(owner);
                 } else {

@@ -23,7 +23,8 @@ final class MapPage {
         serve(router, "/map/map.css", "map.css", STYLE);
         serve(router, "/map/leaflet.css", LEAFLET + "leaflet.css", STYLE);
         serve(router, "/map/leaflet.js", LEAFLET + "leaflet.js", SCRIPT);
-        for (String name : List.of("api.js", "column.js", "main.js", "overlay.js", "terrain.js", "view.js")) {
+        for (String name :
+                List.of("api.js", "column.js", "main.js", "overlay.js", "planet.js", "terrain.js", "view.js")) {
             serve(router, "/map/" + name, name, SCRIPT);
         }
     }

@@ -1,6 +1,8 @@
 package dev.loam.server.ops.map;
 
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Fold;
+import dev.loam.protocol.Planet;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.ops.ApiException;
 import dev.loam.server.ops.Links;
@@ -13,6 +15,7 @@ import dev.loam.server.world.HeightRange;
 import dev.loam.server.world.Holders;
 import dev.loam.server.world.Ticket;
 import dev.loam.server.world.World;
+import dev.loam.server.world.WorldAdmin;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The map's routes. The page also uses those for status, players and tickets. */
 public final class MapRoutes {
@@ -31,9 +35,11 @@ public final class MapRoutes {
 
     record Login(String token) {}
 
-    record Column(long x, long z) {}
+    record Column(@Nullable Integer face, long x, long z) {}
 
-    record TileArea(int level, long x, long z, int width, int depth) {}
+    record Edges(List<List<Fold>> folds) {}
+
+    record TileArea(@Nullable Integer face, int level, long x, long z, int width, int depth) {}
 
     record Versions(List<Long> versions) {}
 
@@ -64,11 +70,12 @@ public final class MapRoutes {
         router.get("/api/map/versions", request -> versions(worlds.of(request), request.as(TileArea.class)));
         router.get(
                 "/api/map/columns", request -> new States(ColumnStates.of(worlds.of(request), request.as(Area.class))));
+        router.get("/api/map/edges", request -> edges(worlds.admin(request)));
         router.get("/api/map/why", request -> why(worlds.of(request), request.as(Column.class)));
     }
 
     private static Response tile(World world, Tile tile, Tiles tiles) {
-        long version = world.atlas().version(tile.columns());
+        long version = version(world, tile);
         return Response.of("application/octet-stream", tiles.get(world, tile, version))
                 .with("content-encoding", "gzip")
                 .with("loam-version", Long.toString(version));
@@ -79,14 +86,28 @@ public final class MapRoutes {
             throw ApiException.badRequest("an area has 1 to " + MAX_TILES + " tiles");
         }
         return new Versions(IntStream.range(0, area.width * area.depth)
-                .mapToObj(i -> new Tile(area.level, area.x + i % area.width, area.z + i / area.width))
-                .map(tile -> world.atlas().version(tile.columns()))
+                .mapToObj(i -> new Tile(area.face, area.level, area.x + i % area.width, area.z + i / area.width))
+                .map(tile -> version(world, tile))
                 .toList());
+    }
+
+    private static long version(World world, Tile tile) {
+        return world.atlas()
+                .version(Sheet.of(world).wrap(tile.columns(world.admin().info())));
+    }
+
+    private static Edges edges(WorldAdmin world) {
+        return new Edges(
+                world.geometry() instanceof Planet planet
+                        ? IntStream.range(0, Planet.FACES)
+                                .mapToObj(planet::edges)
+                                .toList()
+                        : List.of());
     }
 
     /** Asks about one chunk at a time, so that no tick waits for a whole column. */
     private static Why why(World world, Column at) {
-        ColumnPos column = Places.column(world.admin().info(), at.x(), at.z());
+        ColumnPos column = Places.column(world.admin().info(), at.face(), at.x(), at.z());
         HeightRange heights = world.atlas().heights();
         Map<String, Integer> chunks = new TreeMap<>();
         Set<String> players = new TreeSet<>();
@@ -105,7 +126,9 @@ public final class MapRoutes {
                 chunks,
                 players.size(),
                 players.stream().limit(MAX_NAMES).toList(),
-                tickets.stream().map(TicketRoutes.Entry::of).toList(),
+                tickets.stream()
+                        .map(ticket -> TicketRoutes.Entry.of(world.admin().info(), ticket))
+                        .toList(),
                 changes,
                 requests);
     }

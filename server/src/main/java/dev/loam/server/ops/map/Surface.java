@@ -2,6 +2,7 @@ package dev.loam.server.ops.map;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Fold;
 import dev.loam.server.ops.ApiException;
 import dev.loam.server.storage.ChunkSource;
 import dev.loam.server.world.Atlas;
@@ -27,8 +28,8 @@ final class Surface {
     private final Tile tile;
     private final Palette palette;
 
-    /** A column that still has pixels to settle, and the first of all its pixels. */
-    private record Open(ColumnPos column, int firstPixel) {}
+    /** A column that still has pixels to settle, how the sheet turns it, and the first of all its pixels. */
+    private record Open(ColumnPos column, Fold fold, int firstPixel) {}
 
     Surface(Tile tile, Palette palette) {
         this.tile = tile;
@@ -38,9 +39,9 @@ final class Surface {
         waterDepths = new int[colours.length];
     }
 
-    /** Takes each chunk from memory, else from the store, else from the generator. Leaves out what is past the border. */
-    void read(Atlas atlas, Survey survey, long border) throws InterruptedException {
-        List<Open> open = columnsWithin(border);
+    /** Takes each chunk from memory, else from the store, else from the generator. Leaves out what is off the sheet. */
+    void read(Atlas atlas, Survey survey, Sheet sheet, List<ColumnPos> columns) throws InterruptedException {
+        List<Open> open = shown(sheet, columns);
         for (int y = atlas.heights().maxChunkY(); y >= atlas.heights().minChunkY() && !open.isEmpty(); y--) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
@@ -49,15 +50,16 @@ final class Surface {
         }
     }
 
-    private List<Open> columnsWithin(long border) {
-        List<ColumnPos> columns = tile.columns();
+    private List<Open> shown(Sheet sheet, List<ColumnPos> columns) {
         int across = tile.columnsAcross();
         List<Open> open = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             ColumnPos column = columns.get(i);
-            if (Math.min(column.x(), column.z()) >= -border >> ChunkPos.SHIFT
-                    && Math.max(column.x(), column.z()) <= border >> ChunkPos.SHIFT) {
-                open.add(new Open(column, (i / across * tile.pixelsAcross() + i % across) * pixelsPerColumn()));
+            if (sheet.shows(column)) {
+                open.add(new Open(
+                        sheet.wrap(column),
+                        sheet.fold(column),
+                        (i / across * tile.pixelsAcross() + i % across) * pixelsPerColumn()));
             }
         }
         return open;
@@ -112,11 +114,9 @@ final class Surface {
         for (int z = 0; z < pixelsPerColumn(); z++) {
             for (int x = 0; x < pixelsPerColumn(); x++) {
                 int pixel = column.firstPixel + z * tile.pixelsAcross() + x;
+                int floor = column.fold.applyToVoxel(ChunkPos.voxelIndex(x * step, 0, z * step));
                 for (int y = ChunkPos.SIZE - 1; y >= 0 && colours[pixel] == Palette.CLEAR; y--) {
-                    meet(
-                            pixel,
-                            chunkY * ChunkPos.SIZE + y,
-                            colourAt.applyAsInt(ChunkPos.voxelIndex(x * step, y, z * step)));
+                    meet(pixel, chunkY * ChunkPos.SIZE + y, colourAt.applyAsInt(floor + y * ChunkPos.AREA));
                 }
                 through |= colours[pixel] == Palette.CLEAR;
             }

@@ -21,7 +21,9 @@ public final class Tiles implements AutoCloseable {
         TileCache.Key key = new TileCache.Key(world.name(), tile, version);
         byte[] picture = cache.get(key);
         if (picture == null) {
-            Survey survey = new Survey(world.atlas(), tile.columns());
+            Survey survey = new Survey(
+                    world.atlas(),
+                    Sheet.of(world).wrap(tile.columns(world.admin().info())));
             picture = lane.run(() -> paint(world, tile, survey));
             cache.put(key, picture);
         }
@@ -37,7 +39,11 @@ public final class Tiles implements AutoCloseable {
         Palette palette = palettes.computeIfAbsent(
                 world.name(), name -> new Palette(world.admin().info().getBlocksList()));
         Surface surface = new Surface(tile, palette);
-        surface.read(world.atlas(), survey, world.admin().info().getBorder());
+        surface.read(
+                world.atlas(),
+                survey,
+                Sheet.of(world),
+                tile.columns(world.admin().info()));
         ByteArrayOutputStream zipped = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(zipped)) {
             out.write(Shading.paint(tile, surface));

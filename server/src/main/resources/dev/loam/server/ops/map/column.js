@@ -2,6 +2,7 @@
 
 import {get, request} from './api.js';
 import {draw, scene} from './overlay.js';
+import {addressOf, onFace} from './planet.js';
 import {COLUMN, map, squareAt} from './view.js';
 
 const panel = document.querySelector('#column');
@@ -18,10 +19,10 @@ export function element(tag, ...children) {
   return made;
 }
 
-function ticketLine({x, z, owner, reason, radius, expires_at}) {
+function ticketLine({face, x, z, owner, reason, radius, expires_at}) {
   const remove = element('button', 'Remove');
-  remove.addEventListener('click', () => changeTicket('DELETE', {x, z, owner}));
-  const terms = `on ${x}, ${z}, radius ${radius}${expires_at ? `, until ${expires_at}` : ''}`;
+  remove.addEventListener('click', () => changeTicket('DELETE', {face: face ?? 0, x, z, owner}));
+  const terms = `on ${x}, ${z}${onFace({face})}, radius ${radius}${expires_at ? `, until ${expires_at}` : ''}`;
   return element('li', `Ticket of ${owner} ${terms}${reason && `: ${reason}`}`, remove);
 }
 
@@ -39,7 +40,7 @@ const showRefusal = error => part('#refusal').textContent = error.message;
 
 export async function refreshColumn() {
   const column = scene.selected;
-  const why = column && await get('map/why', column).catch(error => void showRefusal(error));
+  const why = column && await get('map/why', addressOf(column, COLUMN)).catch(error => void showRefusal(error));
   if (why && column === scene.selected && showing !== JSON.stringify(why)) {
     showing = JSON.stringify(why);
     show(why);
@@ -51,11 +52,12 @@ function changeTicket(method, ticket) {
   request(method, 'tickets', ticket).then(refreshColumn, showRefusal);
 }
 
-function select(column) {
-  scene.selected = column;
+export function select(square) {
+  const column = square && addressOf(square, COLUMN);
+  scene.selected = column && square;
   showing = null;
   panel.hidden = !column;
-  part('h2').textContent = column && `Column ${column.x}, ${column.z}`;
+  part('h2').textContent = column && `Column ${column.x}, ${column.z}${onFace(column)}`;
   for (const selector of ['#chunks', '#holders', '#refusal']) part(selector).replaceChildren();
   draw();
   refreshColumn();
@@ -65,5 +67,5 @@ map.on('click', ({latlng}) => select(squareAt(latlng, COLUMN)));
 part('#close').addEventListener('click', () => select(null));
 part('#ticket').addEventListener('submit', event => {
   event.preventDefault();
-  changeTicket('POST', {...scene.selected, ...Object.fromEntries(new FormData(event.target))});
+  changeTicket('POST', {...addressOf(scene.selected, COLUMN), ...Object.fromEntries(new FormData(event.target))});
 });

@@ -1,8 +1,9 @@
 // Asks for the live data once a second, and runs the page's header.
 
 import {get, sleep} from './api.js';
-import {element, refreshColumn} from './column.js';
+import {element, refreshColumn, select} from './column.js';
 import {draw, scene} from './overlay.js';
+import {addressOf, onFace, sheet} from './planet.js';
 import {refreshTerrain} from './terrain.js';
 import {COLUMN, goTo, map, squareAt, visibleSquares} from './view.js';
 
@@ -30,15 +31,24 @@ function showNumbers(status) {
 }
 
 async function refreshColumns() {
-  const area = visibleSquares(COLUMN);
+  const area = {face: sheet.face, ...visibleSquares(COLUMN)};
   const fits = area.width * area.depth <= MAX_COLUMNS;
   scene.columns = fits ? {...area, ...await get('map/columns', area)} : null;
   part('#too-wide').hidden = fits;
 }
 
+/** Goes to a block, and puts its face in the middle. */
+function visit({face = sheet.face, x, z}) {
+  sheet.face = face;
+  Object.assign(part('#face'), {selectedIndex: face, hidden: !sheet.planet});
+  goTo(x, z);
+  if (sheet.planet) select(null);
+}
+
 async function poll() {
   const status = await get('status');
-  if (map.getZoom() === undefined) goTo(status.spawn.x, status.spawn.z);
+  if (status.planet && !sheet.planet) Object.assign(sheet, {planet: status.planet, ...await get('map/edges')});
+  if (map.getZoom() === undefined) visit(status.spawn);
   showNumbers(status);
   const [{players}] = await Promise.all([get('players'), refreshColumns(), refreshColumn(), refreshTerrain()]);
   scene.players = players;
@@ -52,16 +62,21 @@ part('#go').addEventListener('submit', event => {
   const text = field.value.trim();
   const place = scene.players.find(({name}) => name === text) ?? text.match(/^(?<x>-?\d+)[\s,]+(?<z>-?\d+)$/)?.groups;
   if (place) {
-    goTo(place.x, place.z);
+    visit(place);
   } else {
     field.setCustomValidity("Give a block's x and z, or the name of a player who is online.");
     field.reportValidity();
   }
 });
 
+part('#face').addEventListener('change', ({target}) => {
+  const middle = sheet.planet.face_min + sheet.planet.face_size / 2;
+  visit({face: target.selectedIndex, x: middle, z: middle});
+});
+
 map.on('mousemove', ({latlng}) => {
-  const {x, z} = squareAt(latlng, 1);
-  part('#pointer').textContent = `x ${x}, z ${z}`;
+  const at = addressOf(squareAt(latlng, 1), 1);
+  part('#pointer').textContent = at && `x ${at.x}, z ${at.z}${onFace(at)}`;
 });
 
 let wake = () => {};

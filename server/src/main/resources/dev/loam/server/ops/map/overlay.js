@@ -1,5 +1,6 @@
 // Draws all that is live on one canvas. A drag only moves the canvas, so it costs the same with any number of players.
 
+import {onSheet, sheet} from './planet.js';
 import {COLUMN, map, placeOf, placeOfColumn} from './view.js';
 
 const [IN_MEMORY, HELD, DIRTY, TICKETED] = [1, 2, 4, 8];
@@ -50,6 +51,13 @@ function frameColumn(corner, colour) {
   const side = Math.max(4, COLUMN * pixelsPerBlock());
   Object.assign(pen, {strokeStyle: colour, lineWidth: 2});
   pen.strokeRect(x + 1, y + 1, side - 2, side - 2);
+}
+
+/** The edges of the face in the middle. */
+function drawEdges({face_min, face_size}) {
+  const {x, y} = pixel(placeOf(face_min, face_min));
+  Object.assign(pen, {strokeStyle: '#ffe98a99', lineWidth: 1});
+  pen.strokeRect(x, y, face_size * pixelsPerBlock(), face_size * pixelsPerBlock());
 }
 
 /** One of the players in each cell of a grid. */
@@ -104,11 +112,14 @@ export function draw() {
   L.DomUtil.setPosition(canvas, map.containerPointToLayerPoint([0, 0]));
   pen.scale(devicePixelRatio, devicePixelRatio);
 
-  const players = scene.players.map(({name, x, z, view_distance}) =>
-    ({name, ...pixel(placeOf(x, z)), reach: view_distance * pixelsPerBlock()}));
+  const players = scene.players.flatMap(player => {
+    const at = onSheet(player);
+    return at ? {name: player.name, ...pixel(placeOf(at.x, at.z)), reach: player.view_distance * pixelsPerBlock()} : [];
+  });
   const inView = ({x, y}, margin) => x > -margin && y > -margin && x < size.x + margin && y < size.y + margin;
 
   if (scene.columns) drawColumns(scene.columns);
+  if (sheet.planet) drawEdges(sheet.planet);
   if (isOn('spheres')) drawSpheres(players.filter(player => inView(player, player.reach)));
   if (isOn('dirty')) dirtyPlaces().forEach(corner => frameColumn(corner, '#ffb01f'));
   if (scene.selected) frameColumn(placeOfColumn(scene.selected), '#fff');

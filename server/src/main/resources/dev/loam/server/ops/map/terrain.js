@@ -1,6 +1,7 @@
 // The terrain's tiles. They come by fetch, since an <img> cannot send the token.
 
 import {get, request, sleep} from './api.js';
+import {sheet} from './planet.js';
 import {MAX_LEVEL, TILE, map, squareAt, visibleSquares} from './view.js';
 
 /** A browser has six connections to a server, and the live data must not wait behind tiles. */
@@ -14,7 +15,7 @@ const layer = L.gridLayer({tileSize: TILE, minZoom: -MAX_LEVEL, maxNativeZoom: 0
 layer.createTile = ({x, y, z: zoom}, done) => {
   const canvas = document.createElement('canvas');
   const blocks = TILE << -zoom;
-  shown.set(canvas, {level: -zoom, ...squareAt(L.latLng(y * blocks, x * blocks), blocks)});
+  shown.set(canvas, {face: sheet.face, level: -zoom, ...squareAt(L.latLng(y * blocks, x * blocks), blocks)});
   // Until then, Leaflet goes on showing the level that it has zoomed from.
   canvas.addEventListener('painted', () => shown.has(canvas) && done(null, canvas), {once: true});
   wanted.add(canvas);
@@ -30,7 +31,7 @@ layer.addTo(map);
 export async function refreshTerrain() {
   const level = Math.max(0, -map.getZoom());
   const area = visibleSquares(TILE << level);
-  const {versions} = await get('map/versions', {level, ...area});
+  const {versions} = await get('map/versions', {face: sheet.face, level, ...area});
   shown.forEach((tile, canvas) => {
     const [dx, dz] = [Number(tile.x - area.x), Number(tile.z - area.z)];
     const latest = tile.level === level && dx >= 0 && dx < area.width ? versions[dz * area.width + dx] : undefined;

@@ -3,7 +3,11 @@ package dev.loam.server.ops.map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import dev.loam.client.WorldClient;
+import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Planet;
+import dev.loam.protocol.Position;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.server.TestServer;
 import dev.loam.server.auth.Secrets;
@@ -44,7 +48,13 @@ class MapPageTest {
 
     @BeforeAll
     static void start() throws Exception {
-        server = new TestServer(data, "world.generator=flat", "spawn.keep_loaded=false", "loading.distance=64");
+        server = new TestServer(
+                data,
+                "world.generator=flat",
+                "spawn.keep_loaded=false",
+                "loading.distance=64",
+                "worlds.globe.world.shape=planet",
+                "worlds.globe.world.radius=1000");
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
@@ -104,7 +114,7 @@ class MapPageTest {
         AdminClient.local(data)
                 .post(
                         "/api/fill",
-                        new BlockRoutes.Fill(x - 1, -45, z - 1, x + 1, -1, z + 1, "water"),
+                        new BlockRoutes.Fill(null, x - 1, -45, z - 1, x + 1, -1, z + 1, "water"),
                         JsonObject.class);
         eventually(() -> assertThat(pixel(".leaflet-tile", 0, 0).get(1)).isBetween(1L, 100L));
 
@@ -139,14 +149,36 @@ class MapPageTest {
         assertThat(browser.findElements(By.cssSelector("*"))).hasSizeLessThan(300);
     }
 
+    @Test
+    void onAPlanetAPlayerOverAnEdgeIsDrawnAndTheirColumnHasItsTrueAddress() throws Exception {
+        BlockPos over = Planet.ofRadius(1000).wrap(new BlockPos(1, 10, 0, 1030));
+        WorldClient bob = server.connect(server.player("bob").world("globe").start(Position.standingIn(over)));
+        TestServer.await(bob.wholeView());
+        openLink("globe");
+        eventually(() -> find("#face option:nth-child(2)").click());
+        eventually(() -> assertThat(find("#face").getDomProperty("value")).isEqualTo("Face 1"));
+        find("#go input").sendKeys("10 1030", Keys.ENTER);
+
+        eventually(() -> assertThat(pixel(OVERLAY, 0, 0)).isEqualTo(PLAYER_RED));
+        eventually(() -> assertThat(pixel(".leaflet-tile", 0, 0).get(1)).isGreaterThan(150));
+        find("#map").click();
+        assertThat(text("#column h2")).isEqualTo("Column %d, %d on face 5".formatted(over.x() >> 5, over.z() >> 5));
+        eventually(() -> assertThat(text("#holders")).isEqualTo("1 player: bob"));
+        assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
+    }
+
     private static void openLink() throws Exception {
+        openLink("main");
+    }
+
+    private static void openLink(String world) throws Exception {
         browser.get("about:blank");
         browser.manage().logs().get("browser"); // Reading the log empties it.
         AdminClient api = AdminClient.local(data);
-        link = api + "/#code="
+        link = api + "/?world=" + world + "#code="
                 + api.post("/api/map/link", Map.of(), MapRoutes.Link.class).code();
         browser.get(link);
-        eventually(() -> assertThat(text("#world")).isEqualTo("main"));
+        eventually(() -> assertThat(text("#world")).isEqualTo(world));
     }
 
     /** Red, green, blue and alpha of the canvas of this kind that lies at an offset from the middle of the map. */

@@ -10,6 +10,7 @@ import com.google.gson.JsonObject;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.Json;
 import dev.loam.server.TestServer;
@@ -199,6 +200,22 @@ class MapRoutesTest {
         refused("why?x=" + Long.MAX_VALUE + "&z=0", 400, "outside the world");
     }
 
+    @Test
+    void aPlanetsNeighbouringFacesAreFoldedOutAndNothingLiesPastACorner() throws Exception {
+        start("world.generator=flat", "world.shape=planet", "world.radius=1000");
+        BlockPos at = Planet.ofRadius(1000).wrap(new BlockPos(1, 5, 0, 1024 + 9));
+        IntBuffer before = tile("face=1&level=0&x=0&z=8");
+        AdminClient.local(data)
+                .post("/api/block", new BlockRoutes.Block(at.face(), at.x(), -1, at.z(), "stone"), JsonObject.class);
+        TestServer.await(server.admin().addTicket(new Ticket(at.chunk().column(), "ann", "", 0, false, null)));
+
+        assertThat(differing(tile("face=1&level=0&x=0&z=8"), before.get(0))).containsExactly(9 * 128 + 5);
+        assertThat(differing(tile("face=1&level=0&x=8&z=8"), 0)).isEmpty();
+        assertThat(json("columns?face=1&x=0&z=31&width=2&depth=2").get("states").getAsString())
+                .matches("00[8-f]0");
+        refused("tile?face=6&level=0&x=0&z=0", 400, "no face 6");
+    }
+
     private void start(String... settings) throws Exception {
         server = new TestServer(
                 data,
@@ -208,7 +225,7 @@ class MapRoutesTest {
 
     private void fill(long x1, long y1, long z1, long x2, long y2, long z2, String block) throws Exception {
         AdminClient.local(data)
-                .post("/api/fill", new BlockRoutes.Fill(x1, y1, z1, x2, y2, z2, block), JsonObject.class);
+                .post("/api/fill", new BlockRoutes.Fill(null, x1, y1, z1, x2, y2, z2, block), JsonObject.class);
     }
 
     private void refused(String route, int status, String cause) throws Exception {

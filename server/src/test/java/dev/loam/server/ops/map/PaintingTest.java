@@ -4,6 +4,7 @@ import static dev.loam.server.ops.map.Palette.colourOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.ops.ApiException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -27,7 +28,7 @@ class PaintingTest {
     void noTileReadsMoreThan256Columns() {
         for (int level = 0; level <= Tile.MAX_LEVEL; level++) {
             int span = 4 << level;
-            assertThat(new Tile(level, -1, 1).columns())
+            assertThat(new Tile(null, level, -1, 1).columns(WorldInfo.getDefaultInstance()))
                     .hasSize(Math.min(span * span, 256))
                     .doesNotHaveDuplicates()
                     .allMatch(at -> Math.floorDiv(at.x(), span) == -1 && Math.floorDiv(at.z(), span) == 1);
@@ -72,6 +73,6 @@ class PaintingTest {
     }
 
     private static TileCache.Key key(int x) {
-        return new TileCache.Key("main", new Tile(0, x, 0), 0);
+        return new TileCache.Key("main", new Tile(null, 0, x, 0), 0);
     }
 }
