@@ -16,7 +16,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "repair",
         description = "Reset one damaged record of a stopped world, keeping its bytes. `loam check` finds them.",
-        subcommands = {RepairCommand.Chunk.class, RepairCommand.Ticket.class, RepairCommand.Player.class})
+        subcommands = {
+            RepairCommand.Chunk.class,
+            RepairCommand.Tiles.class,
+            RepairCommand.Ticket.class,
+            RepairCommand.Player.class
+        })
 final class RepairCommand {
     record Result(String reset) {}
 
@@ -57,6 +62,14 @@ final class RepairCommand {
         @Override
         String reset(Repair repair) throws ToolException, StorageException {
             return repair.chunk(new ChunkPos(x, y, z));
+        }
+    }
+
+    @Command(name = "tiles", description = "Make damaged tiles of far terrain anew, from the stored chunks.")
+    static final class Tiles extends Reset {
+        @Override
+        String reset(Repair repair) throws ToolException, StorageException {
+            return repair.tiles();
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.loam.server.storage;
 
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.format.JournalEntry;
 import dev.loam.server.storage.format.StoredChunk;
 import dev.loam.server.storage.format.StoredEntry;
@@ -40,6 +42,21 @@ public final class Commit {
             }
             return Envelope.put(Table.CHUNK, keys.chunk(snapshot.chunk()), chunk.build());
         });
+    }
+
+    /** Notes that a chunk's blocks have changed, and that its tiles do not show it yet. */
+    public void markStale(ChunkPos chunk) {
+        savePatch(chunk, Voxels.getDefaultInstance());
+    }
+
+    /** The chunk's latest blocks must be in the patches of this commit or of earlier ones. */
+    public void unmarkStale(ChunkPos chunk) {
+        changes.add((keys, now) -> Write.delete(Table.TILE, keys.tile(chunk)));
+    }
+
+    /** See {@link Patches}. */
+    public void savePatch(ChunkPos tile, Voxels patch) {
+        changes.add((keys, now) -> Envelope.put(Table.TILE, keys.tile(tile), patch));
     }
 
     /** Stores the entry, or deletes it if it is marked as removed. */

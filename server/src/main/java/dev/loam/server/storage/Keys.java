@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of one world's records. Each starts with the world's name and a zero byte; numbers are big-endian. */
 public final class Keys {
+    private static final byte[] NOTHING = {};
+
     private final byte[] prefix;
 
     public Keys(String world) {
@@ -30,8 +32,23 @@ public final class Keys {
 
     /** Page first, so that chunks that are loaded together lie together. */
     public byte[] chunk(ChunkPos chunk) {
+        return place(NOTHING, chunk);
+    }
+
+    /** The key of a tile's patch or, given a chunk, of the note that its tiles are stale. */
+    public byte[] tile(ChunkPos tile) {
+        return place(new byte[] {(byte) tile.level()}, tile);
+    }
+
+    /** The start of the keys of all such notes. */
+    byte[] staleChunks() {
+        return start(1).put((byte) 0).array();
+    }
+
+    private byte[] place(byte[] kind, ChunkPos chunk) {
         PagePos page = chunk.page();
-        return start(2 + 3 * Long.BYTES)
+        return start(kind.length + 2 + 3 * Long.BYTES)
+                .put(kind)
                 .put((byte) page.face())
                 .putLong(page.x())
                 .putLong(page.z())
@@ -86,11 +103,20 @@ public final class Keys {
 
     /** The inverse of {@link #chunk}. Throws {@link java.nio.BufferUnderflowException} if the key is too short. */
     public static ChunkPos chunkOf(byte[] key) {
+        return placeOf(afterWorld(key), 0);
+    }
+
+    /** The inverse of {@link #tile}. Throws as {@link #chunkOf} does. */
+    public static ChunkPos tileOf(byte[] key) {
         ByteBuffer in = afterWorld(key);
+        return placeOf(in, in.get());
+    }
+
+    private static ChunkPos placeOf(ByteBuffer in, int level) {
         int face = in.get();
         long x = in.getLong();
         long z = in.getLong();
-        return new PagePos(face, x, in.getLong(), z).chunk(in.get());
+        return new PagePos(face, x, in.getLong(), z, level).chunk(in.get());
     }
 
     /** The column and owner in a ticket's key. Throws as {@link #chunkOf} does. */

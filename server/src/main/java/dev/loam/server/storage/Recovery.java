@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Folds the journal into snapshots and empties it, so that loading a chunk is one read. The journal goes last, in one
- * commit, so a crash during recovery only means recovering again.
+ * commit, so a crash during recovery only means recovering again. Then it brings the far terrain up to date.
  */
 public final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
@@ -36,6 +36,7 @@ public final class Recovery {
 
     public static void run(WorldRecords records, ChunkSource source) throws StorageException {
         new Recovery(records, source).recover();
+        new Patches(records).recover(source);
     }
 
     private void recover() throws StorageException {
@@ -77,6 +78,10 @@ public final class Recovery {
             if (results.get(i) instanceof ChunkSource.Loaded loaded) {
                 try {
                     commit.save(apply(loaded.snapshot(), changes));
+                    // A patch that was rebuilt from snapshots lacks what was only in the journal.
+                    if (changes.getDeltasList().stream().anyMatch(delta -> delta.getChangesCount() > 0)) {
+                        commit.markStale(chunk);
+                    }
                 } catch (ProtocolException e) {
                     keep(chunk, changes);
                 }

@@ -4,6 +4,8 @@ package dev.loam.server.storage;
 public enum Table {
     WORLD,
     CHUNK,
+    /** What stored chunks change in the tiles of far terrain, and the chunks whose changes are not in there yet. */
+    TILE,
     JOURNAL,
     TICKET,
     /** A game's state that is in no chunk. */

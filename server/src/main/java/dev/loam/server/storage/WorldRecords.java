@@ -3,6 +3,7 @@ package dev.loam.server.storage;
 import com.google.protobuf.Parser;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
+import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredChunk;
 import dev.loam.server.storage.format.StoredEntry;
@@ -49,6 +50,17 @@ public final class WorldRecords {
             chunkKeys.add(keys.chunk(chunk));
         }
         return read(Table.CHUNK, chunkKeys, StoredChunk.parser());
+    }
+
+    List<Read<Voxels>> readPatches(List<ChunkPos> tiles) {
+        return read(Table.TILE, tiles.stream().map(keys::tile).toList(), Voxels.parser());
+    }
+
+    /** The chunks whose changes are not in their tiles' patches. A key says it all, so a damaged value does no harm. */
+    List<ChunkPos> readStaleChunks() throws StorageException {
+        List<ChunkPos> chunks = new ArrayList<>();
+        store.scan(Table.TILE, keys.staleChunks(), (key, value) -> chunks.add(Keys.tileOf(key)));
+        return chunks;
     }
 
     public Read<StoredPlayer> readPlayer(String name) {

@@ -28,6 +28,11 @@ enum Biome {
         this.coverDepth = coverDepth;
     }
 
+    /** Ground under water is always a sea's. */
+    Biome at(int height) {
+        return height < Landscape.SEA_LEVEL && this != DEEP_SEA ? SHORE : this;
+    }
+
     /** What grows on a plot, given a throw from 0 to 99. */
     @Nullable
     Species plant(int percentile) {

@@ -2,8 +2,6 @@ package dev.loam.server.terrain;
 
 /** All that the chunks of one column share, in about 500 bytes. Immutable. */
 final class Column {
-    final long chunkX;
-    final long chunkZ;
     final Relief relief;
     final int[] trees;
 
@@ -17,8 +15,6 @@ final class Column {
     final int openFrom;
 
     Column(long chunkX, long chunkZ, Landscape landscape, Flora flora) {
-        this.chunkX = chunkX;
-        this.chunkZ = chunkZ;
         relief = new Relief(landscape, chunkX, chunkZ);
         trees = flora.plant(chunkX, chunkZ, relief);
         rockBelow = relief.lowest() - Biome.MAX_COVER_DEPTH;

@@ -41,10 +41,15 @@ final class FlatGenerator implements Generator {
             return chunk.y() >= 0 ? air : stone;
         }
         int grassStart = VOLUME - AREA;
-        int dirtStart = grassStart - DIRT_LAYERS * AREA;
+        int dirtStart = grassStart - (DIRT_LAYERS >> chunk.level()) * AREA;
         Arrays.fill(voxels, 0, dirtStart, stone);
         Arrays.fill(voxels, dirtStart, grassStart, dirt);
         Arrays.fill(voxels, grassStart, VOLUME, grass);
         return FILLED;
+    }
+
+    @Override
+    public int generateTile(ChunkPos tile, char[] voxels) {
+        return generate(tile, voxels);
     }
 }

@@ -18,13 +18,16 @@ final class HillsGenerator implements Generator {
 
     private static final int ROCK_BELOW = Landscape.MIN_HEIGHT - Biome.MAX_COVER_DEPTH;
     private static final int SKY_FROM = Landscape.MAX_HEIGHT + Species.MAX_HEIGHT;
+    private static final int CACHED_COLUMNS = 16_384;
+    private static final int CACHED_FAR_COLUMNS = 1024;
     private static final ThreadLocal<GroundCover> COVER = ThreadLocal.withInitial(GroundCover::new);
 
     private final Material.Ids ids;
     private final Flora flora;
     private final Deposits deposits;
     private final Tunnels tunnels;
-    private final ColumnCache columns;
+    private final ColumnCache<Column> columns;
+    private final ColumnCache<FarColumn> farColumns;
     private final BlockPos spawn;
 
     HillsGenerator(long seed, ToIntFunction<String> blockIds) {
@@ -33,7 +36,8 @@ final class HillsGenerator implements Generator {
         flora = new Flora(Hash.nth(seed, 1), ids);
         deposits = new Deposits(Hash.nth(seed, 2), ids);
         tunnels = new Tunnels(Hash.nth(seed, 3), ids);
-        columns = new ColumnCache(landscape, flora);
+        columns = new ColumnCache<>(CACHED_COLUMNS, at -> new Column(at.x(), at.z(), landscape, flora));
+        farColumns = new ColumnCache<>(CACHED_FAR_COLUMNS, at -> new FarColumn(at, landscape, flora, ids));
         spawn = SpawnFinder.find(landscape, columns);
     }
 
@@ -63,8 +67,20 @@ final class HillsGenerator implements Generator {
         return generateNearSurface(chunk, (int) bottomY, voxels);
     }
 
+    @Override
+    public int generateTile(ChunkPos tile, char[] voxels) {
+        long bottomY = tile.origin().y();
+        if (bottomY >= SKY_FROM) {
+            return ids.of(Material.AIR);
+        }
+        if (bottomY + (SIZE << tile.level()) <= ROCK_BELOW) {
+            return ids.of(Material.STONE);
+        }
+        return farColumns.get(tile).paint((int) tile.y() * SIZE, voxels);
+    }
+
     private int generateNearSurface(ChunkPos chunk, int bottomY, char[] voxels) {
-        Column column = columns.get(chunk.x(), chunk.z());
+        Column column = columns.get(chunk);
         // The sea's surface is a border between chunks, so none holds both sea and sky.
         char open = ids.of(bottomY < Landscape.SEA_LEVEL ? Material.WATER : Material.AIR);
         if (bottomY >= column.openFrom) {

@@ -6,7 +6,7 @@ import static dev.loam.protocol.ChunkPos.SIZE;
  * The landscape over one column and a margin around it, sampled at every fourth block. Coordinates are relative to the
  * column. Neighbours sample the same points in their margins, and so agree there. Immutable.
  */
-final class Relief {
+final class Relief implements Flora.Site {
     private static final int STEP_SHIFT = 2;
     private static final int STEP = 1 << STEP_SHIFT;
     private static final int MARGIN = Species.REACH;
@@ -53,8 +53,8 @@ final class Relief {
         }
     }
 
-    /** The y of the first block above the ground. */
-    int height(int x, int z) {
+    @Override
+    public int height(int x, int z) {
         int at = point(x, z);
         int u = x & (STEP - 1);
         int v = z & (STEP - 1);
@@ -63,11 +63,11 @@ final class Relief {
         return (near * (STEP - v) + far * v) >> (FRACTION_BITS + 2 * STEP_SHIFT);
     }
 
-    /** The biome where the ground has the given {@link #height}. Ground under water is always a sea's. */
-    Biome biome(int x, int z, int height) {
+    @Override
+    public Biome biome(int x, int z, int height) {
         int fray = FRAY[(z & (SIZE - 1)) * SIZE + (x & (SIZE - 1))];
         Biome biome = BIOMES[biomes[point(x + (fray & (STEP - 1)), z + ((fray >> STEP_SHIFT) & (STEP - 1)))]];
-        return height < Landscape.SEA_LEVEL && biome != Biome.DEEP_SEA ? Biome.SHORE : biome;
+        return biome.at(height);
     }
 
     /** No {@link #height} in the column itself is lower. */

@@ -3,6 +3,7 @@ package dev.loam.server.terrain;
 import static dev.loam.protocol.ChunkPos.SIZE;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,10 +20,10 @@ final class SpawnFinder {
 
     private SpawnFinder() {}
 
-    static BlockPos find(Landscape landscape, ColumnCache columns) {
+    static BlockPos find(Landscape landscape, ColumnCache<Column> columns) {
         for (int firstRing = 0; ; firstRing += RINGS_AT_A_TIME) {
             for (Site site : bestFirst(landscape, firstRing)) {
-                Column column = columns.get(site.chunkX, site.chunkZ);
+                Column column = columns.get(new ChunkPos(site.chunkX, 0, site.chunkZ));
                 int height = column.relief.height(MIDDLE, MIDDLE);
                 if (column.relief.biome(MIDDLE, MIDDLE, height).top == Material.GRASS && isClear(column)) {
                     return new BlockPos(middle(site.chunkX), height, middle(site.chunkZ));

@@ -20,4 +20,9 @@ record VoidGenerator(int air) implements Generator {
     public int generate(ChunkPos chunk, char[] voxels) {
         return air;
     }
+
+    @Override
+    public int generateTile(ChunkPos tile, char[] voxels) {
+        return air;
+    }
 }

@@ -7,6 +7,7 @@ import dev.loam.server.embed.DataFolder;
 import dev.loam.server.embed.OpenWorld;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.storage.Commit;
+import dev.loam.server.storage.Patches;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.storage.Snapshot;
 import dev.loam.server.storage.StorageException;
@@ -98,11 +99,16 @@ public final class Import {
             });
         }
         save(world, unsaved);
+        progress.begin("Making far terrain", Progress.UNKNOWN);
+        new Patches(world.records()).recover(world.chunks());
     }
 
     private void save(OpenWorld world, List<Snapshot> unsaved) throws StorageException {
         Commit commit = new Commit();
-        unsaved.forEach(commit::save);
+        for (Snapshot snapshot : unsaved) {
+            commit.save(snapshot);
+            commit.markStale(snapshot.chunk());
+        }
         world.records().write(commit);
         progress.advance(unsaved.size());
         unsaved.clear();

@@ -5,10 +5,12 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Delta;
+import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.BlockTable;
 import dev.loam.server.storage.CorruptionException;
 import dev.loam.server.storage.Envelope;
 import dev.loam.server.storage.Keys;
+import dev.loam.server.storage.Patches;
 import dev.loam.server.storage.Read;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.Table;
@@ -22,6 +24,7 @@ import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredPlayer;
 import dev.loam.server.storage.format.StoredTicket;
 import dev.loam.server.storage.format.StoredWorld;
+import java.nio.BufferUnderflowException;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -48,6 +51,7 @@ final class Inspector {
                             .getBlocksList()
                             .forEach(BlockTable::requireFit);
                 case CHUNK -> verify(key, Envelope.open(key, value, StoredChunk.parser()));
+                case TILE -> verify(key, Envelope.open(key, value, Voxels.parser()));
                 case JOURNAL -> verify(key, Envelope.open(key, value, JournalEntry.parser()));
                 case TICKET -> verify(key, Envelope.open(key, value, StoredTicket.parser()));
                 case STATE -> verify(key, Envelope.open(key, value, StoredEntry.parser()));
@@ -58,7 +62,7 @@ final class Inspector {
                 case QUARANTINE -> {}
             }
             return Optional.empty();
-        } catch (CorruptionException | ProtocolException | IllegalArgumentException e) {
+        } catch (CorruptionException | ProtocolException | IllegalArgumentException | BufferUnderflowException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
     }
@@ -68,6 +72,16 @@ final class Inspector {
         StateEntries.verify(chunk.getState().getEntriesList());
         VoxelCodec.decode(chunk.getVoxels(), voxels);
         requireKnownBlocks(key);
+    }
+
+    private void verify(byte[] key, Voxels patch) throws CorruptionException {
+        if (Keys.tileOf(key).level() > 0) {
+            VoxelCodec.decode(patch, voxels);
+            for (int i = 0; i < voxels.length; i++) {
+                voxels[i] = voxels[i] == Patches.UNTOUCHED ? 0 : voxels[i];
+            }
+            requireKnownBlocks(key);
+        }
     }
 
     private void verify(byte[] key, JournalEntry entry) throws CorruptionException {

@@ -20,6 +20,7 @@ record RecordName(String name, String remedy) {
             return switch (table) {
                 case WORLD -> new RecordName("world " + word(Keys.worldOf(key)), RESTORE);
                 case CHUNK -> chunk(key);
+                case TILE -> tile(key);
                 case TICKET -> ticket(key);
                 case PLAYER -> player(word(new String(key, UTF_8)));
                 case BAN ->
@@ -40,6 +41,13 @@ record RecordName(String name, String remedy) {
         return new RecordName(
                 chunk.y() == StateEntries.COLUMN_LAYER ? "data of " + chunk.column() : chunk.toString(),
                 "loam repair chunk " + chunk.x() + " " + chunk.y() + " " + chunk.z() + world(key));
+    }
+
+    private static RecordName tile(byte[] key) {
+        ChunkPos tile = Keys.tileOf(key);
+        return tile.level() == 0
+                ? new RecordName("far terrain of " + tile, "the next start replaces it")
+                : new RecordName(tile.toString(), "loam repair tiles" + world(key));
     }
 
     private static RecordName ticket(byte[] key) {

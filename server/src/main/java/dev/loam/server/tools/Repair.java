@@ -1,16 +1,21 @@
 package dev.loam.server.tools;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.VoxelCodec;
 import dev.loam.server.storage.Commit;
 import dev.loam.server.storage.CorruptionException;
 import dev.loam.server.storage.Keys;
+import dev.loam.server.storage.Patches;
+import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.Table;
 import dev.loam.server.storage.WorldRecords;
 import dev.loam.server.storage.WorldStore;
 import dev.loam.server.storage.format.StoredTicket;
 import java.time.InstantSource;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Moves one damaged record to quarantine, so that the world goes on as if it had never been stored. Each method returns
@@ -37,6 +42,26 @@ public final class Repair {
         return reset(Table.TICKET, records.keys().ticket(ticket));
     }
 
+    /** Makes each damaged patch of far terrain anew, from the stored chunks. */
+    public String tiles() throws ToolException, StorageException {
+        Inspector inspector = new Inspector(store);
+        Map<ChunkPos, Commit> damaged = new LinkedHashMap<>();
+        records.scan(Table.TILE, (key, value) -> {
+            ChunkPos tile = Keys.tileOf(key);
+            if (tile.level() > 0 && inspector.fault(Table.TILE, key, value).isPresent()) {
+                damaged.computeIfAbsent(tile, unused -> new Commit()).quarantine(Table.TILE, key, value);
+            }
+        });
+        if (damaged.isEmpty()) {
+            throw new ToolException("no tile is damaged, so there is nothing to repair");
+        }
+        for (Map.Entry<ChunkPos, Commit> tile : damaged.entrySet()) {
+            tile.getValue().savePatch(tile.getKey(), VoxelCodec.encode(new Patches(records).rebuild(tile.getKey())));
+            records.write(tile.getValue());
+        }
+        return "the far terrain of " + damaged.size() + (damaged.size() == 1 ? " tile" : " tiles");
+    }
+
     public String player(String name) throws ToolException, StorageException {
         return reset(Table.PLAYER, Keys.player(name));
     }
@@ -58,6 +83,10 @@ public final class Repair {
         Commit commit = new Commit();
         commit.quarantine(table, key, value);
         commit.delete(table, key);
+        ChunkPos chunk = table == Table.CHUNK ? Keys.chunkOf(key) : null;
+        if (chunk != null && chunk.y() != StateEntries.COLUMN_LAYER) {
+            commit.markStale(chunk);
+        }
         records.write(commit);
         return name;
     }

@@ -34,8 +34,21 @@ final class GuardedGenerator implements Generator {
 
     @Override
     public int generate(ChunkPos chunk, char[] voxels) {
+        return guard(chunk, voxels);
+    }
+
+    @Override
+    public int generateTile(ChunkPos tile, char[] voxels) {
+        return guard(tile, voxels);
+    }
+
+    private int guard(ChunkPos chunk, char[] voxels) {
         try {
-            int uniform = generator.generate(chunk, voxels);
+            int uniform =
+                    chunk.level() == 0 ? generator.generate(chunk, voxels) : generator.generateTile(chunk, voxels);
+            if (uniform == CANNOT_SCALE && chunk.level() > 0) {
+                return uniform;
+            }
             int highest = uniform;
             for (int i = 0; uniform == FILLED && i < voxels.length; i++) {
                 highest = Math.max(highest, voxels[i]);

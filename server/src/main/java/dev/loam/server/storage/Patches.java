@@ -1,0 +1,158 @@
+package dev.loam.server.storage;
+
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Protocol;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.v1.Voxels;
+import dev.loam.server.storage.format.StoredChunk;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What edits and imports change in far terrain. A tile's patch holds the {@link Miniature} of each such chunk in it,
+ * and is {@link #UNTOUCHED} elsewhere, so it is kept up without generating the tile. The commit that changes a chunk
+ * marks it as stale, and the one that saves its four patches takes the mark away: a crash between them loses nothing.
+ * Thread-safe, but only one update may be under way.
+ */
+public final class Patches {
+    /** The voxel that lets the generator's tile show. The last of 65,536 kinds of block is not seen from afar. */
+    public static final char UNTOUCHED = Character.MAX_VALUE;
+
+    /** Their miniatures take 5 MB. */
+    public static final int CHUNKS_PER_UPDATE = 512;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Patches.class);
+
+    private final WorldRecords records;
+
+    public Patches(WorldRecords records) {
+        this.records = records;
+    }
+
+    /** Lays a patch over a tile's voxels, and encodes them. */
+    public static Voxels apply(char[] patch, char[] tile) {
+        for (int i = 0; i < patch.length; i++) {
+            tile[i] = patch[i] == UNTOUCHED ? tile[i] : patch[i];
+        }
+        return VoxelCodec.encode(tile);
+    }
+
+    /** Brings the patches of all marked chunks up to date. The journal must be empty, and the world not running. */
+    public void recover(ChunkSource source) throws StorageException {
+        List<ChunkPos> stale = records.readStaleChunks();
+        for (int from = 0; from < stale.size(); from += CHUNKS_PER_UPDATE) {
+            List<ChunkPos> chunks = stale.subList(from, Math.min(stale.size(), from + CHUNKS_PER_UPDATE));
+            Update update = new Update();
+            update.load(chunks, source);
+            Commit commit = new Commit();
+            update.finish().forEach(commit::savePatch);
+            chunks.forEach(commit::unmarkStale);
+            records.write(commit);
+        }
+    }
+
+    public Update update() {
+        return new Update();
+    }
+
+    /** Makes a patch from nothing but the stored chunks. One that is damaged is left out. */
+    public char[] rebuild(ChunkPos tile) throws StorageException {
+        char[] patch = blank();
+        addStored(tile, tile.level(), patch);
+        return patch;
+    }
+
+    /** The patch that a read found, or a new one in place of a damaged or absent one. */
+    char[] open(ChunkPos tile, Read<Voxels> read) throws StorageException {
+        if (read instanceof Read.Failed<Voxels> failed) {
+            throw new StorageException("cannot read " + tile + ": " + failed.cause());
+        }
+        if (read instanceof Read.Corrupt<Voxels> corrupt) {
+            LOG.warn("The record of {} is damaged, so it is made anew: {}. Run `loam check`.", tile, corrupt.cause());
+            return rebuild(tile);
+        }
+        return read instanceof Read.Found<Voxels> found ? VoxelCodec.decode(found.value()) : blank();
+    }
+
+    private void addStored(ChunkPos part, int level, char[] patch) throws StorageException {
+        List<ChunkPos> children = new ArrayList<>();
+        for (int octant = 0; octant < 8; octant++) {
+            children.add(part.child(octant));
+        }
+        if (part.level() > 1) {
+            for (ChunkPos child : children) {
+                addStored(child, level, patch);
+            }
+            return;
+        }
+        List<Read<StoredChunk>> reads = records.readChunks(children);
+        for (int i = 0; i < reads.size(); i++) {
+            if (reads.get(i) instanceof Read.Found<StoredChunk> found) {
+                new Miniature(VoxelCodec.decode(found.value().getVoxels())).paste(children.get(i), level, patch);
+            } else if (reads.get(i) instanceof Read.Failed<StoredChunk> failed) {
+                throw new StorageException("cannot read " + children.get(i) + ": " + failed.cause());
+            }
+        }
+    }
+
+    private static char[] blank() {
+        char[] patch = new char[ChunkPos.VOLUME];
+        Arrays.fill(patch, UNTOUCHED);
+        return patch;
+    }
+
+    /** Gathers changed chunks, so that each of their tiles is read and encoded once. For one thread. */
+    public final class Update {
+        private final Map<ChunkPos, Map<ChunkPos, Miniature>> chunksByTile = new LinkedHashMap<>();
+
+        private Update() {}
+
+        public void add(ChunkPos chunk, char[] voxels) {
+            Miniature miniature = new Miniature(voxels);
+            for (int level = 1; level <= Protocol.MAX_LEVEL; level++) {
+                chunksByTile
+                        .computeIfAbsent(chunk.atLevel(level), tile -> new HashMap<>())
+                        .put(chunk, miniature);
+            }
+        }
+
+        /** Adds chunks that are not in memory. A damaged one keeps the looks that it had. */
+        public void load(Collection<ChunkPos> chunks, ChunkSource source) throws StorageException {
+            char[] voxels = new char[ChunkPos.VOLUME];
+            for (ChunkSource.Result result : source.load(List.copyOf(chunks))) {
+                if (result instanceof ChunkSource.Loaded loaded) {
+                    VoxelCodec.decode(loaded.snapshot().voxels(), voxels);
+                    add(loaded.snapshot().chunk(), voxels);
+                } else if (result instanceof ChunkSource.Failed failed) {
+                    throw new StorageException("cannot read a chunk for its far terrain: " + failed.cause());
+                }
+            }
+        }
+
+        /** The patches that differ from the stored ones, by tile. */
+        public Map<ChunkPos, Voxels> finish() throws StorageException {
+            List<ChunkPos> tiles = List.copyOf(chunksByTile.keySet());
+            List<Read<Voxels>> reads = records.readPatches(tiles);
+            Map<ChunkPos, Voxels> changed = new LinkedHashMap<>();
+            int next = 0;
+            for (Map<ChunkPos, Miniature> chunks : chunksByTile.values()) {
+                ChunkPos tile = tiles.get(next);
+                Read<Voxels> read = reads.get(next++);
+                char[] voxels = open(tile, read);
+                chunks.forEach((chunk, miniature) -> miniature.paste(chunk, tile.level(), voxels));
+                Voxels patch = VoxelCodec.encode(voxels);
+                if (!read.equals(new Read.Found<>(patch))) {
+                    changed.put(tile, patch);
+                }
+            }
+            return changed;
+        }
+    }
+}
