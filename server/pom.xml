@@ -11,6 +11,10 @@
   <artifactId>loam-server</artifactId>
   <description>The world server and its command line</description>
 
+  <properties>
+    <play.lib>${project.build.outputDirectory}/dev/loam/server/ops/play/lib</play.lib>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
@@ -117,6 +121,50 @@
 
   <build>
     <plugins>
+      <!-- The browser client's libraries. It needs 1 MB of these archives' 13, so they are no dependencies. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.9.0</version>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <markersDirectory>${play.lib}</markersDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>three</artifactId>
+                  <version>0.181.1</version>
+                  <includes>**/three.core.min.js,**/three.module.min.js,**/zstddec.module.js,**/three/*/LICENSE</includes>
+                  <outputDirectory>${play.lib}/three</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                      <pattern>^.*/</pattern>
+                      <replacement>./</replacement>
+                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mvnpm.at.bufbuild</groupId>
+                  <artifactId>protobuf</artifactId>
+                  <version>2.12.0</version>
+                  <includes>**/dist/esm/**/*.js</includes>
+                  <outputDirectory>${play.lib}/protobuf</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                      <pattern>^.*/dist/esm/</pattern>
+                      <replacement>./</replacement>
+                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>

@@ -31,6 +31,9 @@ final class Options {
     @Option(names = "--world", paramLabel = "NAME", description = "Default: main.")
     String world = Protocol.DEFAULT_WORLD;
 
+    @Option(names = "--websocket", description = "Connect over WebSocket, not TCP.")
+    boolean webSocket;
+
     @Option(names = "--bots", paramLabel = "N", description = "For each scenario without a number (default: 10).")
     int bots = 10;
 

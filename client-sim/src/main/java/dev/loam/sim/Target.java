@@ -38,7 +38,11 @@ final class Target {
         admin = options.server.connect().withTimeout(TIMEOUT);
         ttlSeconds = (long) options.rampSeconds + Duration.ofMinutes(10).toSeconds();
         ServerInfo info = admin.serverInfo();
-        login = WorldClient.to(info.gameHost(), info.gamePort()).world(options.world);
+        login = WorldClient.to(info.gameHost(), options.webSocket ? info.websocketPort() : info.gamePort())
+                .world(options.world);
+        if (options.webSocket) {
+            login.webSocket();
+        }
         if (cache != null) {
             login.cache(cache);
         }

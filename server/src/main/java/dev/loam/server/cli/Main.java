@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             ServeCommand.class,
+            PlayCommand.class,
             TokenCommand.class,
             StatusCommand.class,
             WorldsCommand.class,
