@@ -1,6 +1,7 @@
 package dev.loam.client;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.v1.BlockChange;
 import java.util.OptionalInt;
 
@@ -15,8 +16,9 @@ public record BlockEdit(BlockPos at, int block, OptionalInt expected) {
         return new BlockEdit(at, block, OptionalInt.of(expected));
     }
 
-    BlockChange toWire() {
-        BlockChange.Builder change = BlockChange.newBuilder().setAt(at.toWire()).setBlock(block);
+    BlockChange toWire(Geometry geometry) {
+        BlockChange.Builder change =
+                BlockChange.newBuilder().setAt(geometry.wrap(at).toWire()).setBlock(block);
         expected.ifPresent(change::setExpected);
         return change.build();
     }

@@ -189,7 +189,7 @@ final class Inbox extends FrameDecoder {
             }
             case LIMITS -> player.limits = message.getLimits();
             case EDIT_RESULT -> edits.answer(message.getEditResult().getId(), message.getEditResult());
-            case CROWD -> players.apply(message.getCrowd(), listener);
+            case CROWD -> players.apply(message.getCrowd(), player.world.geometry(), listener);
             case WORLD_DATA -> data.changeWorld(message.getWorldData().getDataList());
             case COLUMN_DATA ->
                 data.replace(

@@ -2,6 +2,7 @@ package dev.loam.client;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
@@ -11,6 +12,7 @@ import dev.loam.protocol.v1.Voxels;
 import dev.loam.protocol.v1.WorldInfo;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -49,6 +51,7 @@ public final class LocalWorld {
     }
 
     private final WorldInfo info;
+    private final Geometry geometry;
     private final @Nullable VoxelStore store;
     private final Consumer<ProtocolException> onBadVoxels;
     private final Map<PagePos, Page> pages = new HashMap<>();
@@ -56,12 +59,17 @@ public final class LocalWorld {
 
     LocalWorld(WorldInfo info, boolean keepsVoxels, Consumer<ProtocolException> onBadVoxels) {
         this.info = info;
+        geometry = Geometry.of(info);
         this.store = keepsVoxels ? new VoxelStore(info.getBlocksCount()) : null;
         this.onBadVoxels = onBadVoxels;
     }
 
     public WorldInfo info() {
         return info;
+    }
+
+    public Geometry geometry() {
+        return geometry;
     }
 
     /** Throws {@link IllegalArgumentException} if the world has no such block. */
@@ -73,8 +81,9 @@ public final class LocalWorld {
         return id;
     }
 
-    /** The block's id; empty if its chunk is not held or is unavailable. */
-    public synchronized OptionalInt block(BlockPos at) {
+    /** The block's id; empty if its chunk is not held or is unavailable. The address may have run off its face. */
+    public synchronized OptionalInt block(BlockPos address) {
+        BlockPos at = geometry.wrap(address);
         return readable(at.chunk()) == null ? OptionalInt.empty() : OptionalInt.of(read(voxels -> voxels.block(at)));
     }
 
@@ -112,6 +121,19 @@ public final class LocalWorld {
 
     /** How many chunks are not held, of those in a sphere that lie within the world's height. */
     public synchronized int missing(ChunkPos center, int radiusChunks) {
+        List<ChunkPos> centers = geometry.around(center, radiusChunks).stream()
+                .map(fold -> fold.apply(center))
+                .toList();
+        int missing = 0;
+        for (int i = 0; i < centers.size(); i++) {
+            missing += missing(centers.get(i), radiusChunks, centers.subList(0, i));
+        }
+        return missing;
+    }
+
+    /** Counts those on one face, round a centre that may be off it, but for what is round the centres already done. */
+    private int missing(ChunkPos center, int radiusChunks, List<ChunkPos> done) {
+        long limit = (long) radiusChunks * radiusChunks;
         long lowest = Math.max(center.y() - radiusChunks, info.getMinY() >> ChunkPos.SHIFT);
         long highest = Math.min(center.y() + radiusChunks, info.getMaxY() >> ChunkPos.SHIFT);
         PagePos from =
@@ -128,7 +150,9 @@ public final class LocalWorld {
                         ChunkPos chunk = at.chunk(Long.numberOfTrailingZeros(rest));
                         if (chunk.y() >= lowest
                                 && chunk.y() <= highest
-                                && chunk.distanceSquared(center) <= (long) radiusChunks * radiusChunks) {
+                                && chunk.distanceSquared(center) <= limit
+                                && geometry.contains(chunk)
+                                && done.stream().noneMatch(other -> chunk.distanceSquared(other) <= limit)) {
                             missing++;
                         }
                     }

@@ -2,6 +2,7 @@ package dev.loam.client;
 
 import com.google.protobuf.ByteString;
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.ProtocolException;
@@ -35,7 +36,7 @@ final class OtherPlayers {
         return Collections.unmodifiableMap(byId);
     }
 
-    void apply(Crowd crowd, ClientListener listener) {
+    void apply(Crowd crowd, Geometry geometry, ClientListener listener) {
         if (crowd.getStates().size() % PlayerStates.BYTES != 0) {
             throw new ProtocolException("a Crowd message ends within a player's state");
         }
@@ -63,18 +64,19 @@ final class OtherPlayers {
             long head = states.getLong();
             long place = states.getLong();
             Integer id = PlayerStates.playerId(head);
+            Position position = geometry.wrap(PlayerStates.position(head, place, anchor));
             OtherPlayer known = byId.get(id);
             String name = known != null ? known.name() : entering.remove(id);
             // A state for a player who has not entered has no name to show, and is skipped.
             if (name != null) {
-                OtherPlayer player = new OtherPlayer(id, name, PlayerStates.position(head, place, anchor));
+                OtherPlayer player = new OtherPlayer(id, name, position);
                 byId.put(id, player);
                 if (known == null) {
                     listener.onPlayerEntered(player);
                 }
                 listener.onPlayerMoved(player);
             } else {
-                moveEntity(id, enteringEntities.remove(id), PlayerStates.position(head, place, anchor), listener);
+                moveEntity(id, enteringEntities.remove(id), position, listener);
             }
         }
         if (!entering.isEmpty() || !enteringEntities.isEmpty()) {

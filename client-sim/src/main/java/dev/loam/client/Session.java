@@ -66,7 +66,8 @@ final class Session {
         }
     }
 
-    void move(Position to) {
+    void move(Position pose) {
+        Position to = world.geometry().wrap(pose);
         Move.Builder move = Move.newBuilder().setPose(to.toWire());
         synchronized (this) {
             position = to;
@@ -75,7 +76,8 @@ final class Session {
         link.send(message().setMove(move).build());
     }
 
-    void teleport(Position to) {
+    void teleport(Position pose) {
+        Position to = world.geometry().wrap(pose);
         Teleport.Builder teleport = Teleport.newBuilder().setPose(to.toWire());
         synchronized (this) {
             position = to;

@@ -3,6 +3,7 @@ package dev.loam.client;
 import com.google.protobuf.ByteString;
 import dev.loam.client.Disconnection.Cause;
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.v1.ClientMessage;
@@ -23,7 +24,8 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * One player's connection to a Loam server. Any thread may call, and no call blocks. Futures complete on the
- * connection's event loop, and fail with {@link DisconnectedException} if the connection ends first.
+ * connection's event loop, and fail with {@link DisconnectedException} if the connection ends first. On a planet, a move
+ * or an edit that has run off its face is sent with its true address.
  *
  * <pre>{@code
  * try (WorldClient client = WorldClient.to("localhost", 7450).token(token).connect().join()) {
@@ -135,8 +137,9 @@ public final class WorldClient implements AutoCloseable {
                     .setDetail("an edit holds at most " + Protocol.MAX_CHANGES_PER_EDIT + " changes")
                     .build());
         }
+        Geometry geometry = world().geometry();
         Edit.Builder edit = Edit.newBuilder();
-        changes.forEach(change -> edit.addChanges(change.toWire()));
+        changes.forEach(change -> edit.addChanges(change.toWire(geometry)));
         return inbox.edits.start(
                 id -> link.send(session().message().setEdit(edit.setId(id)).build()));
     }

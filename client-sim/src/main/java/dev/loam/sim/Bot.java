@@ -6,6 +6,7 @@ import dev.loam.client.ClientListener;
 import dev.loam.client.Disconnection;
 import dev.loam.client.OtherPlayer;
 import dev.loam.client.WorldClient;
+import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
@@ -89,7 +90,8 @@ final class Bot implements ClientListener {
     }
 
     /** Leads to {@link Behaviour#onArrival}. */
-    void teleport(Position to) {
+    void teleport(Position pose) {
+        Position to = client().world().geometry().wrap(pose);
         departedNanos = System.nanoTime();
         arriving = true;
         view().movedTo(to.block().chunk());
@@ -152,9 +154,9 @@ final class Bot implements ClientListener {
         Position at = welcomed.position();
         view = new ViewCheck(
                 welcomed.world(), welcomed.viewDistance(), at.block().chunk(), this::mismatch);
-        if (!at.block().equals(behaviour.start().block())) {
-            mismatch("it started at " + at.block() + ", not "
-                    + behaviour.start().block() + ": is that past the border?");
+        BlockPos start = welcomed.world().geometry().wrap(behaviour.start().block());
+        if (!at.block().equals(start)) {
+            mismatch("it started at " + at.block() + ", not " + start + ": is that past the border?");
             leave();
             return;
         }

@@ -3,6 +3,7 @@ package dev.loam.sim;
 import dev.loam.client.BlockEdit;
 import dev.loam.client.LocalWorld;
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.sim.ledger.Batch;
@@ -22,7 +23,14 @@ final class Builder implements Behaviour {
     private static final int MAX_OUTSTANDING_EDITS = 4096;
 
     /** What all builders of a run share. Builder i has plots i, i + builders, and so on. */
-    record Job(Site site, Ledger ledger, int builders, double changesPerSecond, int batchSize, long editsEach) {}
+    record Job(
+            Site site,
+            Geometry geometry,
+            Ledger ledger,
+            int builders,
+            double changesPerSecond,
+            int batchSize,
+            long editsEach) {}
 
     private final Job job;
     private final Position start;
@@ -149,7 +157,8 @@ final class Builder implements Behaviour {
     private Position claimPlot(int from) {
         for (plot = from; ; plot += job.builders()) {
             nextCell = job.ledger().cellsUsed(job.site().center(plot));
-            if (nextCell < job.site().cellsPerPlot()) {
+            if (job.site().hasLand(plot, job.geometry())
+                    && nextCell < job.site().cellsPerPlot()) {
                 return Position.standingIn(job.site().center(plot));
             }
         }

@@ -1,6 +1,8 @@
 package dev.loam.sim;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.Limits;
 import dev.loam.protocol.v1.Welcome;
@@ -30,10 +32,12 @@ final class Cast {
     /** The share of a server's limit that bots use, which leaves room for jitter, pings and credits. */
     private static final double HEADROOM = 0.9;
 
-    record Role(String name, Behaviour behaviour, boolean decodesAll, int viewBlocks, int loginMillis) {}
+    record Role(
+            String name, Behaviour behaviour, Position start, boolean decodesAll, int viewBlocks, int loginMillis) {}
 
     private final Options options;
     private final WorldInfo world;
+    private final Geometry geometry;
     private final Limits limits;
     private final Position origin;
     private final Consumer<String> notes;
@@ -42,6 +46,7 @@ final class Cast {
         this.options = options;
         this.notes = notes;
         world = welcome.getWorld();
+        geometry = Geometry.of(world);
         limits = welcome.getLimits();
         BlockPos spawn = BlockPos.from(world.getSpawn());
         origin = Position.standingIn(
@@ -67,7 +72,14 @@ final class Cast {
             int view = scenario == Scenario.VERIFY ? Verifier.VIEW_BLOCKS : options.viewBlocks;
             for (int i = 0; i < count; i++) {
                 int loginMillis = (int) (options.rampSeconds * 1000 * i / count);
-                roles.add(new Role(name(scenario, i), behaviours.apply(i), i < options.sample, view, loginMillis));
+                Behaviour behaviour = behaviours.apply(i);
+                roles.add(new Role(
+                        name(scenario, i),
+                        behaviour,
+                        geometry.wrap(behaviour.start()),
+                        i < options.sample,
+                        view,
+                        loginMillis));
             }
         });
         roles.sort(Comparator.comparingInt(Role::loginMillis));
@@ -85,7 +97,7 @@ final class Cast {
 
     private IntFunction<Behaviour> fliers() {
         double speed = limited("--speed", options.speed, limits.getFlySpeed());
-        return i -> new Flier(new Route(origin, new FlyPath(options.seed, i, speed)::at));
+        return i -> new Flier(new Route(geometry, origin, new FlyPath(options.seed, i, speed)::at));
     }
 
     private IntFunction<Behaviour> builders(int count, Ledger ledger) {
@@ -96,10 +108,10 @@ final class Cast {
         if (options.ledger != null) {
             // Each ledger has a site of its own, so that no other run builds over what it records.
             int key = (options.prefix + "/" + options.ledger.getFileName()).hashCode();
-            near = Route.place(origin, scatter(key, room() / 2).stop(0));
+            near = geometry.wrap(Route.place(origin, scatter(key, room() / 2).stop(0)));
         }
         Site site = ledger.siteOr(Site.around(near.block(), world, limits.getReach()));
-        Builder.Job job = new Builder.Job(site, ledger, count, rate, batch, options.editsEach);
+        Builder.Job job = new Builder.Job(site, geometry, ledger, count, rate, batch, options.editsEach);
         return i -> new Builder(job, i);
     }
 
@@ -111,7 +123,7 @@ final class Cast {
     private Route walk(int bot) {
         double speed = Math.min(CrowdPath.BLOCKS_PER_SECOND, HEADROOM * limits.getWalkSpeed());
         int side = Math.max(1, spreadOr(CrowdPath.SIDE_BLOCKS));
-        return new Route(origin, new CrowdPath(options.seed, bot, side, speed)::at);
+        return new Route(geometry, origin, new CrowdPath(options.seed, bot, side, speed)::at);
     }
 
     private ScatterPath scatter(int bot, double sideBlocks) {
@@ -120,6 +132,9 @@ final class Cast {
 
     /** The side of the square to scatter over, which stays inside the border. */
     private double room() {
+        if (geometry instanceof Planet planet) {
+            return Math.min(SCATTER_BLOCKS, 4.0 * (double) planet.faceSize());
+        }
         long out =
                 Math.max(Math.abs(origin.block().x()), Math.abs(origin.block().z()));
         return Math.max(0, Math.min(SCATTER_BLOCKS, 2.0 * (world.getBorder() - out - 2)));

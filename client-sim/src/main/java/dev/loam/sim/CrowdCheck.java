@@ -2,10 +2,10 @@ package dev.loam.sim;
 
 import dev.loam.client.ClientListener;
 import dev.loam.client.OtherPlayer;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.v1.Limits;
-import dev.loam.sim.path.Waypoint;
 import dev.loam.sim.report.Tally.Count;
 import dev.loam.sim.report.Tally.Timing;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
@@ -80,7 +80,8 @@ final class CrowdCheck implements ClientListener {
             return;
         }
         int move = track.moveShownBy(player.position());
-        if (player.position().distanceTo(track.positionOf(move)) > EXACT_BLOCKS) {
+        Geometry geometry = watcher.client().world().geometry();
+        if (geometry.distance(player.position(), track.positionOf(move)) > EXACT_BLOCKS) {
             blame(watcher, tracks.indexOf(track), "was shown at a place where it never was");
         } else if (move > 0) {
             serverMillis = Math.max(serverMillis, track.sentMillis(move));
@@ -203,17 +204,15 @@ final class CrowdCheck implements ClientListener {
 
     /** Finds each walker's distance, and sorts those of all players around, strangers included. */
     private void measure(Bot bot, int millis) {
-        Waypoint here = own.whereAt(millis);
+        Geometry geometry = bot.client().world().geometry();
+        Position here = own.whereAt(millis);
         int reach = bot.client().limits().getPlayerLeaveDistance();
         around.clear();
         for (int i = 0; i < distances.length; i++) {
             Track track = tracks.get(i);
             distances[i] = Double.POSITIVE_INFINITY;
             if (track != own && track.isOnline()) {
-                Waypoint there = track.whereAt(millis);
-                double dx = there.x() - here.x();
-                double dz = there.z() - here.z();
-                distances[i] = Math.sqrt(dx * dx + dz * dz);
+                distances[i] = geometry.distance(track.whereAt(millis), here);
             }
             if (distances[i] <= reach) {
                 around.add(distances[i]);
@@ -222,7 +221,7 @@ final class CrowdCheck implements ClientListener {
         Position position = bot.client().position();
         for (OtherPlayer player : bot.client().players().values()) {
             if (trackOf(player) == null) {
-                around.add(player.position().distanceTo(position));
+                around.add(geometry.distance(player.position(), position));
             }
         }
         Arrays.sort(around.elements(), 0, around.size());

@@ -1,5 +1,6 @@
 package dev.loam.sim;
 
+import dev.loam.protocol.Fold;
 import dev.loam.protocol.Position;
 
 /** Follows its route from the moment of its first whole view, whether or not the terrain keeps up. */
@@ -7,13 +8,17 @@ final class Flier implements Behaviour {
     private final Route route;
     private int startMillis;
 
+    /** All the edges crossed so far, so that on a planet it flies straight on. */
+    private Fold crossed;
+
     Flier(Route route) {
         this.route = route;
+        crossed = route.geometry().homeward(route.unfolded(0).block());
     }
 
     @Override
     public Position start() {
-        return route.at(0);
+        return route.unfolded(0);
     }
 
     @Override
@@ -23,6 +28,11 @@ final class Flier implements Behaviour {
 
     @Override
     public void act(Bot bot) {
-        bot.move(route.at(bot.stage.millis() - startMillis));
+        bot.move(follow(route.unfolded(bot.stage.millis() - startMillis)));
+    }
+
+    private Position follow(Position unfolded) {
+        crossed = crossed.then(route.geometry().homeward(crossed.apply(unfolded.block())));
+        return crossed.apply(unfolded);
     }
 }

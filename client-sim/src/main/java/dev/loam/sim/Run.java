@@ -150,7 +150,7 @@ final class Run {
         var unused = target.login(role.name(), token)
                 .loops(loop.loop)
                 .listener(bot)
-                .start(behaviour.start())
+                .start(role.start())
                 .viewDistance(role.viewBlocks())
                 .keepVoxels(role.decodesAll() || behaviour.readsVoxels())
                 .trackPlayers(behaviour.watcher().isPresent())

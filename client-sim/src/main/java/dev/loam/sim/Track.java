@@ -1,7 +1,6 @@
 package dev.loam.sim;
 
 import dev.loam.protocol.Position;
-import dev.loam.sim.path.Waypoint;
 
 /**
  * The truth about one walker: when it sent each of its latest moves. A move carries its own number as a slight pitch,
@@ -83,7 +82,7 @@ final class Track {
     }
 
     /** Where the walker was at a time of the run. */
-    Waypoint whereAt(int millis) {
-        return route.path().apply(lastMove < 1 ? 0 : Math.max(0, Math.min(millis, lastMillis) - startMillis) / 1e3);
+    Position whereAt(int millis) {
+        return route.at(lastMove < 1 ? 0 : Math.max(0, Math.min(millis, lastMillis) - startMillis));
     }
 }

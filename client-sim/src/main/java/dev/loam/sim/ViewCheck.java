@@ -59,7 +59,7 @@ final class ViewCheck {
         }
         long limit = (long) distance.getUnloadRadius() * distance.getUnloadRadius();
         for (ChunkPos center : trail) {
-            if (chunk.distanceSquared(center) <= limit) {
+            if (world.geometry().distanceSquared(chunk, center) <= limit) {
                 return;
             }
         }

@@ -62,14 +62,15 @@ public final class Batch {
 
     static BlockPos parseBlock(String text) {
         String[] axes = text.split(",", -1);
-        if (axes.length != 3) {
-            throw new IllegalArgumentException("a place is X,Y,Z");
+        if (axes.length != 3 && !(axes.length == 4 && axes[3].matches("[0-5]"))) {
+            throw new IllegalArgumentException("a place is X,Y,Z or X,Y,Z,FACE");
         }
-        return new BlockPos(Long.parseLong(axes[0]), Long.parseLong(axes[1]), Long.parseLong(axes[2]));
+        int face = axes.length == 3 ? 0 : Integer.parseInt(axes[3]);
+        return new BlockPos(face, Long.parseLong(axes[0]), Long.parseLong(axes[1]), Long.parseLong(axes[2]));
     }
 
     static String format(BlockPos at) {
-        return at.x() + "," + at.y() + "," + at.z();
+        return at.x() + "," + at.y() + "," + at.z() + (at.face() == 0 ? "" : "," + at.face());
     }
 
     public BlockPos first() {

@@ -2,7 +2,10 @@ package dev.loam.sim.ledger;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.v1.WorldInfo;
+import java.util.stream.IntStream;
 
 /**
  * Where builders work: cubic plots on a square spiral around {@code middle}, the centre of plot 0. A bot at a plot's
@@ -21,7 +24,7 @@ public record Site(BlockPos middle, int halfSide) {
         int inset = half > ChunkPos.SIZE / 2 ? ChunkPos.SIZE / 2 : 0;
         BlockPos middle = near.chunk().origin().plus(inset, inset, inset);
         long y = Math.max(world.getMinY() + half, Math.min(world.getMaxY() - half, middle.y()));
-        return new Site(new BlockPos(middle.x(), y, middle.z()), half);
+        return new Site(new BlockPos(middle.face(), middle.x(), y, middle.z()), half);
     }
 
     public BlockPos center(int plot) {
@@ -38,6 +41,21 @@ public record Site(BlockPos middle, int halfSide) {
             case 2 -> middle.plus(-along, 0, out);
             default -> middle.plus(-out, 0, -along);
         };
+    }
+
+    /**
+     * On a planet the site is laid over its face and the four beside it, in that face's coordinates, so that no two
+     * plots share a block. Throws {@link IllegalArgumentException} once the spiral has left them all behind.
+     */
+    public boolean hasLand(int plot, Geometry geometry) {
+        BlockPos center = center(plot);
+        if (geometry instanceof Planet planet && Math.sqrt(plot) * SPACING > 5.0 * (double) planet.faceSize()) {
+            throw new IllegalArgumentException("the planet has no room for more building plots");
+        }
+        return IntStream.range(0, 4)
+                .mapToObj(corner ->
+                        center.plus(corner % 2 == 0 ? -halfSide : halfSide, 0, corner < 2 ? -halfSide : halfSide))
+                .allMatch(block -> geometry.liesFlat(block.chunk()));
     }
 
     /** The centre of the plot that holds a block. */
