@@ -7,6 +7,7 @@ import dev.loam.protocol.Position;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One world, for use inside a callback. A callback reads what it has written. To touch a chunk that is not loaded
@@ -18,6 +19,9 @@ public interface GameWorld {
 
     /** How many ticks have been simulated since the server started. */
     long tick();
+
+    /** The names of all the worlds that are configured, this one included. */
+    Set<String> worldNames();
 
     List<Player> players();
 

@@ -20,7 +20,7 @@ public interface Player {
 
     /**
      * Moves the player to a place in this world or another, once all that has happened so far is on disk. No place, or
-     * one outside the world, means its spawn. If the server has no such world, the player is disconnected.
+     * one outside the world, means its spawn. Throws {@link IllegalArgumentException} if there is no such world.
      */
     void moveTo(String world, @Nullable Position place);
 }

@@ -33,6 +33,7 @@ public final class Sandbox implements GameModule {
         Chests.addTo(setup);
         ChunkLoaders.addTo(setup, settings.loadersPerPlayer());
         Camps.addTo(setup, settings.maxCamps());
+        Travel.addTo(setup);
         Creatures.addTo(setup);
         Herds.addTo(setup, settings.maxCreatures(), settings.creaturesPerPlayer());
     }

@@ -216,11 +216,13 @@ final class GameHost implements Host {
     }
 
     @Override
-    public Runnable requestTo(String world, Ticket ticket, boolean wanted) {
-        if (!context.surroundings().worldNames().contains(world)) {
-            throw new IllegalArgumentException("there is no world named " + world);
-        }
-        return () -> engine.ticketRequests.send(world, ticket, wanted);
+    public Set<String> worldNames() {
+        return context.surroundings().worldNames();
+    }
+
+    @Override
+    public void request(String world, Ticket ticket, boolean wanted) {
+        engine.ticketRequests.send(world, ticket, wanted);
     }
 
     @Override

@@ -15,7 +15,6 @@ import dev.loam.server.world.Destination;
 import dev.loam.server.world.View;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +33,12 @@ public final class GamePlayer implements Player {
     boolean present = true;
     int countedBytes;
 
+    private final Host host;
     private final Stage stage;
 
     GamePlayer(Game game, Host.Seat seat, List<StateEntry> stored) {
         this.seat = seat;
+        host = game.host;
         stage = game.stage;
         view = game.activation.nowhere;
         focus = game.activation.newFocus();
@@ -96,7 +97,7 @@ public final class GamePlayer implements Player {
 
     @Override
     public void moveTo(String world, @Nullable Position place) {
-        Destination destination = new Destination(Objects.requireNonNull(world), place);
+        Destination destination = new Destination(host.requireWorld(world), place);
         stage.requireRoom();
         stage.onKeep(() -> seat.sendTo(destination));
     }

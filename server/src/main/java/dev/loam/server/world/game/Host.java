@@ -19,6 +19,7 @@ import dev.loam.server.world.View;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All that the game needs of the world round it. What is written between two commits goes into the same one. */
@@ -76,8 +77,17 @@ public interface Host {
     /** Puts things back as they were, with this ticket or with none. */
     void resetTicket(ColumnPos column, String owner, @Nullable Ticket ticket);
 
-    /** What will ask another world, in the open commit, to add or remove a ticket. Throws if there is no such world. */
-    Runnable requestTo(String world, Ticket ticket, boolean wanted);
+    Set<String> worldNames();
+
+    default String requireWorld(String name) {
+        if (!worldNames().contains(name)) {
+            throw new IllegalArgumentException("there is no world named " + name);
+        }
+        return name;
+    }
+
+    /** Asks another world, in the open commit, to add or remove a ticket. */
+    void request(String world, Ticket ticket, boolean wanted);
 
     /** Puts an entity among the players, for those nearby to see. */
     Figure show(PlayerEntered description, Position position);

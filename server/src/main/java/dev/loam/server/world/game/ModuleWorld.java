@@ -35,6 +35,11 @@ final class ModuleWorld implements GameWorld {
     }
 
     @Override
+    public Set<String> worldNames() {
+        return game.host.worldNames();
+    }
+
+    @Override
     public List<Player> players() {
         return List.copyOf(inside().roster.present());
     }
@@ -191,9 +196,9 @@ final class ModuleWorld implements GameWorld {
     }
 
     private void ask(String world, Ticket ticket, boolean wanted) {
-        Runnable send = inside().host.requestTo(world, ticket, wanted);
+        inside().host.requireWorld(world);
         stage.requireRoom();
-        stage.onKeep(send);
+        stage.onKeep(() -> game.host.request(world, ticket, wanted));
     }
 
     private Ticket ticket(ColumnPos column, String label, int radius, TicketMode mode) {

@@ -62,8 +62,11 @@ class BacklogTest {
         Env env = TestModule.env(setup -> {});
         List<MockClient> players =
                 IntStream.range(0, 12).mapToObj(i -> env.join("player" + i, AT)).toList();
+        stallWriter(env);
         var unused = env.admin().call(world -> fill(world.data(), 50, 'a'));
         var edit = players.get(0).edit(MockClient.set(AT, env.id("stone")));
+        env.tick();
+        env.writer.resume();
         assertThat(env.await(edit)).isEqualTo(EditResult.Status.COMMITTED);
         env.ticks(5);
         assertThat(players).allMatch(player -> values(player).size() == 50);
@@ -87,11 +90,19 @@ class BacklogTest {
                 .hasSize(50);
     }
 
-    private static void fillBacklog(Env env) {
+    /** Leaves a commit in flight, so that all that follows waits behind it. */
+    private static void stallWriter(Env env) {
         env.writer.pause();
-        var unused = env.admin().call(world -> fill(world.data(), 1, 'a'));
+        var unused = env.admin().call(world -> {
+            world.data().set(NOTE, "in flight");
+            return true;
+        });
         env.tick();
-        unused = env.admin().call(BacklogTest::talkTooMuch);
+    }
+
+    private static void fillBacklog(Env env) {
+        stallWriter(env);
+        var unused = env.admin().call(BacklogTest::talkTooMuch);
         env.tick();
         var refused = env.admin().call(world -> true);
         env.settle();

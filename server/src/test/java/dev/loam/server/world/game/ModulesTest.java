@@ -318,6 +318,17 @@ class ModulesTest {
         assertThat(ann.position()).isEqualTo(there);
     }
 
+    @Test
+    void sendingAPlayerToAWorldThatDoesNotExistThrowsAndLeavesThemWhereTheyAre() {
+        Env env = TestModule.env(setup -> {});
+        MockClient ann = env.join("ann");
+        assertThatThrownBy(() -> env.act(world -> world.players().get(0).moveTo("nether", null)))
+                .hasMessageContaining("no world named nether");
+        env.tick();
+        assertThat(env.status().players()).isEqualTo(1);
+        assertThat(ann.isConnected()).isTrue();
+    }
+
     private void note(String event, Data data) {
         events.add(event);
         data.set(COUNT, data.get(COUNT).orElse(0L) + 1);
