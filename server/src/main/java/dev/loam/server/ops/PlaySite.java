@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The browser client's files, which are open to all, and the links that log in to it. Thread-safe. */
 public final class PlaySite implements Site, AutoCloseable {
     private static final String PAGE = "/play";
-    private static final Pattern FILE = Pattern.compile("/play(?:/[\\w-]+(?:\\.\\w+)?){1,8}\\.(\\w+)");
+    private static final Pattern FILE = Pattern.compile("/play(?:/\\w[\\w.-]{0,63}){1,8}\\.(\\w+)");
     private static final Map<String, String> TYPES =
             Map.of("js", "text/javascript; charset=utf-8", "css", "text/css; charset=utf-8", "svg", "image/svg+xml");
 

@@ -40,7 +40,7 @@ const client = new Client(
     horizon: whole('horizon', detailed ? 4096 : 0),
     start: startAt(options.get('at')),
   },
-  {onWelcome, onCorrection, onReconnecting: () => say('Reconnecting…'), onEnd: ended});
+  {onWelcome, onViewComplete, onCorrection, onReconnecting: () => say('Reconnecting…'), onEnd: ended});
 
 const actions = {
   turn: (right, up) => player.turn(right, up),
@@ -63,11 +63,16 @@ function onWelcome() {
   player = Object.assign(new Player(client.welcome, client.world, looks), {flying: player?.flying ?? false});
   picker = new Picker(looks);
   terrain?.dispose();
-  terrain = new Terrain(client.world, looks, view.materials, player.frame);
+  terrain = new Terrain(client.world, looks, view.materials, player);
   view.scene.add(terrain.group);
   globalThis.loam = {client, player, terrain}; // For the browser's console.
   say(`Welcome to ${client.world.info.name}, ${client.welcome.playerName}.`);
   if (isFirst) run(new Controls($('canvas'), actions));
+}
+
+/** A new player faces +x, whatever stands there. */
+function onViewComplete() {
+  if (player.yaw === 0 && player.pitch === 0 && !options.has('at')) player.faceTheView();
 }
 
 function onCorrection({pose, detail}) {
@@ -82,7 +87,7 @@ function run(controls) {
     const seconds = Math.min((performance.now() - lastMillis) / 1000, MAX_STEP_SECONDS);
     lastMillis = performance.now();
     if (client.playing) player.step(seconds, controls.poll(seconds));
-    terrain.update(player.frame, player.eye[1]);
+    terrain.update(player);
     figures.update(client.world.others, player.frame, view.camera, seconds);
     view.draw(player, client.rendering, terrain.version, figures.version);
     requestAnimationFrame(draw);

@@ -8,6 +8,7 @@ const [GRAVITY, JUMP, SWIM] = [28, 8.6, 3.5];
 const [WALK, RUN, FLY, RACE] = [5, 10, 18, 70];
 const MAX_STEP = 0.25;
 const MAX_REACH = 16;
+const [VIEW_PITCH, VIEW_BLOCKS] = [-0.05, 64];
 
 export class Player {
   /** The frame of the chunk that the player is in, and their feet in it. */
@@ -20,7 +21,7 @@ export class Player {
   /** How far the edges of a planet have turned the frame. */
   turned = 0;
 
-  /** The solid block in the crosshair: {at, before, look}, where before is the empty place in front of it. */
+  /** The solid block in the crosshair: {at, before, look, distance}, where before is the empty place in front of it. */
   aim;
 
   #world;
@@ -59,6 +60,14 @@ export class Player {
     this.pitch = Math.max(-1.57, Math.min(1.57, this.pitch + up));
   }
 
+  /** Turns to where the most is in sight. */
+  faceTheView() {
+    const ways = Array.from({length: 32}, (_, i) => i * Math.PI / 16);
+    const sight = ways.map(yaw => this.#cast(yaw, VIEW_PITCH, VIEW_BLOCKS)?.distance ?? VIEW_BLOCKS);
+    const wide = sight.map((_, i) => [-3, -2, -1, 0, 0, 1, 2, 3].reduce((sum, aside) => sum + sight.at((i + aside) % 32), 0));
+    [this.yaw, this.pitch] = [ways[wide.indexOf(Math.max(...wide))], VIEW_PITCH];
+  }
+
   /** Whether the player's body is in a block of the frame. */
   fills(at) {
     return this.#blocksAround(this.feet).some(block => block.join() === at.join());
@@ -92,7 +101,7 @@ export class Player {
       this.turned += pose.yaw - this.yaw;
       this.moveTo(pose);
     }
-    this.aim = this.#cast();
+    this.aim = this.#cast(this.yaw, this.pitch, Math.min(MAX_REACH, this.#limits.reach - 2));
   }
 
   /** Goes as far as it can along one axis, and returns whether that was all the way. */
@@ -135,10 +144,9 @@ export class Player {
   }
 
   /** Follows the line of sight from each block into the next. */
-  #cast() {
-    const {eye, yaw, pitch} = this;
+  #cast(yaw, pitch, reach) {
+    const {eye} = this;
     const ray = [Math.cos(yaw) * Math.cos(pitch), Math.sin(pitch), Math.sin(yaw) * Math.cos(pitch)];
-    const reach = Math.min(MAX_REACH, this.#limits.reach - 2);
     for (let at = eye.map(Math.floor); ;) {
       const exits = ray.map((speed, axis) => speed ? (at[axis] + (speed > 0 ? 1 : 0) - eye[axis]) / speed : Infinity);
       const axis = exits.indexOf(Math.min(...exits));
@@ -146,7 +154,7 @@ export class Player {
       const before = at;
       at = at.with(axis, at[axis] + Math.sign(ray[axis]));
       const look = this.#lookAt(...at);
-      if (look && isSolid(look)) return {at, before, look};
+      if (look && isSolid(look)) return {at, before, look, distance: exits[axis]};
     }
   }
 }

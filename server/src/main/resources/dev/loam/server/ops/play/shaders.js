@@ -102,7 +102,7 @@ export const GROUND = `
     float blotch = (hash(floor(inside)) - 0.5) * smoothstep(1.5, 0.4, length(fwidth(cell)));
     vec3 base = colour;
     if (kind == ${Kind.GRASS} && isTile == 0 && facing.y < 0.5 && fract(texel.y / 8.0) < 0.4 + grain * 0.3 * detail) {
-      base = vec3(0.25, 0.14, 0.06);
+      base = mix(vec3(0.22, 0.135, 0.07), base * 0.8, smoothstep(20.0, 110.0, distance(place, cameraPosition)));
     }
     if (kind == ${Kind.ORE} && hash(floor(inside * 4.0)) < 0.55) base = vec3(0.27);
     if (kind == ${Kind.GRASS} || kind == ${Kind.LEAVES}) base.r *= 1.0 + 0.22 * blotch;
@@ -113,8 +113,8 @@ export const GROUND = `
   void main() {
     float distance = length(place - cameraPosition), open = 0.3 + 0.7 * shade;
     vec3 ray = (place - cameraPosition) / distance;
-    vec3 ambient = mix(vec3(0.20, 0.19, 0.16), vec3(0.27, 0.36, 0.52), facing.y * 0.5 + 0.5) * (1.0 + 0.12 * facing.x);
-    vec3 light = ambient * open + SUNLIGHT * 1.35 * max(dot(facing, sun), 0.0) * sunshine() * (0.5 + 0.5 * open);
+    vec3 ambient = mix(vec3(0.25, 0.23, 0.19), vec3(0.33, 0.41, 0.55), facing.y * 0.5 + 0.5) * (1.0 + 0.12 * facing.x);
+    vec3 light = ambient * open + SUNLIGHT * 1.25 * max(dot(facing, sun), 0.0) * sunshine() * (0.5 + 0.5 * open);
     vec3 seen = surface() * (kind == ${Kind.GLOWING} ? vec3(2.0) : light);
     if (wet == 1) {
       // The sea's surface is at y = 0, and other water is taken to be shallow.

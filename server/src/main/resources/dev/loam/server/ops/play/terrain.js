@@ -14,6 +14,10 @@ const AROUND = Array.from({length: 27}, (_, i) => [i % 3 - 1, Math.floor(i / 9) 
 const BOUNDS = new THREE.Sphere(new THREE.Vector3(16, 16, 16), 28);
 const FROM_MIDDLE = new THREE.Matrix4().makeTranslation(-16, -16, -16);
 
+/** Caves hold most of a view's triangles, and cannot be seen from farther than this. */
+const CAVE_DISTANCE = 100;
+const BURIED_ROCK_SHARE = 0.7;
+
 /** What has been unloaded is still drawn until its replacement is meshed, or for this long. */
 const LINGER_MILLIS = 3000;
 
@@ -27,18 +31,19 @@ export class Terrain {
   #looks;
   #materials;
   #frame;
-  #eyeY = 0;
-  #workers;
+  #eyeY;
+  #workers = [];
 
-  /** By key: {at, meshes, ready, busy, shown, distance, matrix}. */
+  /** By key: {at, meshes, isRock, ready, busy, shown, distance, matrix}. */
   #pieces = new Map();
   #toMesh = new Set();
   #toMask = new Set();
   #unloadedAt = new Map();
 
   /** The materials are for solids, and for water. */
-  constructor(world, looks, materials, frame) {
-    [this.#world, this.#looks, this.#materials, this.#frame] = [world, looks, materials, frame];
+  constructor(world, looks, materials, player) {
+    [this.#world, this.#looks, this.#materials] = [world, looks, materials];
+    this.update(player);
     this.#workers = Array.from({length: Math.max(1, Math.min(4, navigator.hardwareConcurrency - 1))}, () => {
       const worker = {thread: new Worker(new URL('mesher.js', import.meta.url), {type: 'module'}), jobs: []};
       worker.thread.postMessage({looks});
@@ -56,11 +61,14 @@ export class Terrain {
   }
 
   /** Call before drawing. */
-  update(frame, eyeY) {
-    this.#eyeY = eyeY;
-    if (frame !== this.#frame) {
-      this.#frame = frame;
-      this.#pieces.forEach(piece => this.#place(piece));
+  update({frame, eye}) {
+    if (frame !== this.#frame || Math.abs(eye[1] - this.#eyeY) > 16) {
+      [this.#frame, this.#eyeY] = [frame, eye[1]];
+      for (const piece of this.#pieces.values()) {
+        const wasFar = piece.distance > CAVE_DISTANCE;
+        this.#place(piece);
+        if (wasFar !== piece.distance > CAVE_DISTANCE && this.#isBuried(piece)) this.#refresh(piece);
+      }
     }
     this.#feedWorkers();
     const expired = this.backlog === 0 ? Infinity : performance.now() - LINGER_MILLIS;
@@ -85,27 +93,38 @@ export class Terrain {
       return;
     }
     this.#unloadedAt.delete(piece);
+    piece.isRock = this.#isMostlyRock(this.#voxels(at));
     const touches = offset => changes.some(change => [change >> 16, change >> 26, change >> 21]
       .every((place, axis) => offset[axis] === 0 || (place & 31) === (offset[axis] > 0 ? 31 : 0)));
     for (const offset of changes ? AROUND.filter(touches) : [[0, 0, 0], ...SIDES]) {
       const near = this.#pieces.get(keyOf(plus(at, ...offset)));
-      if (!near || this.#unloadedAt.has(near)) continue;
-      if (this.#isUnseen(near.at) && !near.busy) {
-        this.#toMesh.delete(near);
-        this.#show(near, []);
-      } else {
-        this.#toMesh.add(near);
-      }
+      if (near) this.#refresh(near);
     }
   }
 
-  /** Most chunks are all air, or all rock among more of it. */
-  #isUnseen(at) {
-    const own = this.#voxels(at);
-    if (typeof own !== 'number') return false;
-    return own === AIR || own === MISSING || isSolid(this.#looks[own]) && SIDES.every((side, i) => {
-      const next = this.#voxels(plus(at, ...side));
-      return next === MISSING ? i > 0 : typeof next === 'number' && isSolid(this.#looks[next]);
+  #refresh(piece) {
+    if (this.#unloadedAt.has(piece)) return;
+    const isEmpty = [AIR, MISSING].includes(this.#voxels(piece.at));
+    if (!piece.busy && (isEmpty || piece.distance > CAVE_DISTANCE && this.#isBuried(piece))) {
+      this.#toMesh.delete(piece);
+      this.#show(piece, []);
+    } else {
+      this.#toMesh.add(piece);
+    }
+  }
+
+  /** By a sample, spread over every row and layer. */
+  #isMostlyRock(voxels) {
+    const sample = typeof voxels === 'number' ? [voxels] : Array.from({length: 260}, (_, i) => voxels[i * 126 + i % 7]);
+    return sample.filter(id => id !== MISSING && isSolid(this.#looks[id])).length > BURIED_ROCK_SHARE * sample.length;
+  }
+
+  /** Rock, under rock, with no open ground beside it. A tile that is not all rock may hold a whole valley. */
+  #isBuried({at, isRock}) {
+    return isRock && SIDES.every((side, i) => {
+      const next = plus(at, ...side);
+      if (at.level > 0 && [at, next].some(tile => typeof this.#voxels(tile) !== 'number')) return false;
+      return this.#pieces.get(keyOf(next))?.isRock ?? i > 0;
     });
   }
 

@@ -39,8 +39,8 @@ export class Client {
   #clock = setInterval(() => this.#tick(), 1000);
 
   /**
-   * Logs in with the fields of a Login. The listener has onWelcome(), onCorrection(correction), onReconnecting(), and
-   * onEnd(reason, detail), whose reason is a Disconnect's, or UNREACHABLE, LOST or BAD_SERVER.
+   * Logs in with the fields of a Login. The listener has onWelcome(), onViewComplete(), onCorrection(correction),
+   * onReconnecting(), and onEnd(reason, detail), whose reason is a Disconnect's, or UNREACHABLE, LOST or BAD_SERVER.
    */
   constructor(url, login, listener) {
     this.#firstUrl = url;
@@ -98,7 +98,7 @@ export class Client {
       case 'welcome':
         this.welcome = message;
         this.world = new World(message.world);
-        this.rendering = message.rendering;
+        this.rendering = message.rendering ?? {distance: message.viewDistance.loadRadius * 32};
         this.#pose = message.pose;
         this.#playing = true;
         this.#correction = this.#attempts = 0;
@@ -106,6 +106,8 @@ export class Client {
         return this.#listener.onWelcome();
       case 'mark':
         return this.#send('credit', {mark: message.id});
+      case 'viewComplete':
+        return this.#listener.onViewComplete();
       case 'correction':
         this.#correction = message.number;
         this.#pose = message.pose;
