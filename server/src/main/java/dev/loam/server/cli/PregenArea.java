@@ -7,36 +7,38 @@ import dev.loam.protocol.Geometry;
 import dev.loam.protocol.PagePos;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** A disc of columns, less what lies beyond the border, cut into tiles that share no page. */
 record PregenArea(ColumnPos centre, int radiusColumns, long borderBlocks, Geometry geometry) {
-    private static final int TILE = 2 * PagePos.SIZE;
+    private static final int TILE_X = PagePos.SIZE;
+    private static final int TILE_Z = 4 * PagePos.SIZE;
 
-    /** Each tile's lowest column, nearest first. */
+    /** That of the store's keys. Each tile then lies past all the others, so RocksDB has little to search or merge. */
+    private static final Comparator<ColumnPos> ORDER = Comparator.comparingInt(ColumnPos::face)
+            .thenComparing(ColumnPos::x, Long::compareUnsigned)
+            .thenComparing(ColumnPos::z, Long::compareUnsigned);
+
+    /** Each tile's lowest column. */
     List<ColumnPos> tiles() {
-        Set<ColumnPos> tiles = new LinkedHashSet<>();
+        Set<ColumnPos> tiles = new TreeSet<>(ORDER);
         for (Fold fold : geometry.around(centre.chunk(0), radiusColumns)) {
             ChunkPos from = fold.apply(centre.chunk(0));
-            for (long z = first(from.z()); z <= last(from.z()); z += TILE) {
-                for (long x = first(from.x()); x <= last(from.x()); x += TILE) {
+            for (long z = first(from.z()) & -TILE_Z; z <= last(from.z()); z += TILE_Z) {
+                for (long x = first(from.x()) & -TILE_X; x <= last(from.x()); x += TILE_X) {
                     tiles.add(new ColumnPos(from.face(), x, z));
                 }
             }
         }
-        return tiles.stream()
-                .filter(tile -> !columnsOf(tile).isEmpty())
-                .sorted(Comparator.comparingLong(
-                        tile -> distanceSquared(tile.chunk(0).plus(TILE / 2, 0, TILE / 2))))
-                .toList();
+        return tiles.stream().filter(tile -> !columnsOf(tile).isEmpty()).toList();
     }
 
     List<ColumnPos> columnsOf(ColumnPos tile) {
         List<ColumnPos> columns = new ArrayList<>();
-        for (int i = 0; i < TILE * TILE; i++) {
-            ChunkPos chunk = tile.chunk(0).plus(i % TILE, 0, i / TILE);
+        for (int i = 0; i < TILE_X * TILE_Z; i++) {
+            ChunkPos chunk = tile.chunk(0).plus(i % TILE_X, 0, i / TILE_X);
             if (has(chunk) && distanceSquared(chunk) <= (long) radiusColumns * radiusColumns) {
                 columns.add(chunk.column());
             }
@@ -49,7 +51,7 @@ record PregenArea(ColumnPos centre, int radiusColumns, long borderBlocks, Geomet
     }
 
     private long first(long middle) {
-        return Math.max(middle - radiusColumns, -borderBlocks >> ChunkPos.SHIFT) & -TILE;
+        return Math.max(middle - radiusColumns, -borderBlocks >> ChunkPos.SHIFT);
     }
 
     private long last(long middle) {

@@ -13,6 +13,7 @@ import dev.loam.server.ops.StatusRoutes;
 import dev.loam.server.ops.StatusRoutes.Faces;
 import dev.loam.server.ops.StatusRoutes.Status;
 import dev.loam.server.tools.ProgressDisplay;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,13 @@ import picocli.CommandLine.ParameterException;
         })
 final class PregenCommand extends ApiCommand {
     private static final int MAX_RADIUS_BLOCKS = 100_000;
+
+    /** There is nobody to yield to, and nobody will come back for a chunk: a full cache only slows the collector. */
+    private static final List<String> WITHOUT_PLAYERS = List.of(
+            "loading.loads_per_tick=1000000",
+            "loading.loads_per_player_per_tick=1000000",
+            "loading.unloads_per_tick=1000000",
+            "loading.cache_size=0");
 
     @Option(names = "--radius", paramLabel = "BLOCKS", required = true, description = "How far to go (required).")
     int radius;
@@ -77,6 +85,7 @@ final class PregenCommand extends ApiCommand {
     }
 
     private Pregen.Result offline() throws Exception {
+        config.sets.addAll(WITHOUT_PLAYERS);
         ServerConfig settings = config.source().load().config();
         try (OfflineWorld offline =
                 OfflineWorld.start(server.dataDir(), settings, config.source().loadWorld(world.name))) {

@@ -9,9 +9,11 @@ import dev.loam.server.TestServer;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.ops.ApiException;
 import dev.loam.server.ops.PregenRoutes;
+import dev.loam.server.storage.Keys;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.world.Ticket;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -47,11 +49,14 @@ class PregenTest {
     }
 
     @Test
-    void tilesCoverTheDiscOnceNearestFirstAndStopAtTheBorder() {
+    void tilesCoverTheDiscOnceInTheStoresOrderAndStopAtTheBorder() {
         ColumnPos centre = new ColumnPos(-(1L << 50) - 3, 21);
         PregenArea area = new PregenArea(centre, 30, 1L << 59, Geometry.plane());
 
-        assertThat(area.columnsOf(area.tiles().get(0))).contains(centre);
+        assertThat(area.tiles().stream()
+                        .map(tile -> new Keys("main").chunk(tile.chunk(0)))
+                        .toList())
+                .isSortedAccordingTo(Arrays::compareUnsigned);
         assertThat(columns(area)).doesNotHaveDuplicates();
         assertThat(columns(area))
                 .hasSameElementsAs(new Ticket(centre, "disc", "", 30, false, null).columns(Geometry.plane()));
@@ -61,7 +66,7 @@ class PregenTest {
 
     @Test
     void pregenWaitsOutABusyWorldAndSaysHowFarItCameWhenRefusedForGood() throws Exception {
-        PregenArea area = new PregenArea(new ColumnPos(4, 4), 1, 1000, Geometry.plane());
+        PregenArea area = new PregenArea(new ColumnPos(2, 4), 1, 1000, Geometry.plane());
         AtomicInteger calls = new AtomicInteger();
         Pregen.Target busyOnce = order -> {
             if (calls.incrementAndGet() == 1) {
