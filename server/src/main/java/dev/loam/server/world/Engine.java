@@ -1,6 +1,7 @@
 package dev.loam.server.world;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.v1.Limits;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.TickTimer.Phase;
 import dev.loam.server.world.game.Game;
@@ -102,7 +103,11 @@ final class Engine {
     }
 
     void reconfigure(WorldConfig config) {
+        Limits before = rules.limits();
         context.reconfigure(config);
+        if (!rules.limits().equals(before)) {
+            players.tellLimits();
+        }
         players.resizeViews();
     }
 

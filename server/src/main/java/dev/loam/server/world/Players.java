@@ -127,6 +127,11 @@ final class Players {
         views.resize(player);
     }
 
+    void tellLimits() {
+        ServerMessage.Builder message = ServerMessage.newBuilder().setLimits(rules.limits());
+        players.keySet().forEach(client -> context.outbox().send(client, message));
+    }
+
     /** Brings every view to the size that is now allowed. */
     void resizeViews() {
         for (Player player : players.values()) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReloadTest {
     @Test
-    void aReloadResizesLiveViewsAndABadOneChangesNothing(@TempDir Path dir) throws Exception {
+    void aReloadChangesLiveViewsAndLimitsAndABadOneChangesNothing(@TempDir Path dir) throws Exception {
         Path file = Files.writeString(dir.resolve("loam.conf"), "world.generator = flat\nloading.distance = 64");
         Cli loam = new Cli(dir.resolve("data"));
         try (LoamServer server =
@@ -40,9 +40,10 @@ class ReloadTest {
             assertThat(loam.ok("config")).isEqualTo(before);
             assertThat(ann.world().heldCount()).isEqualTo(33);
 
-            Files.writeString(file, "world.generator = flat\nloading.distance = 256");
+            Files.writeString(file, "world.generator = flat\nloading.distance = 256\nrules.reach = 9");
             assertThat(loam.ok("reload")).containsPattern("loading.distance +256");
             Awaitility.await().until(() -> ann.world().heldCount() == 2109);
+            assertThat(ann.limits().getReach()).isEqualTo(9);
             assertThat(loam.ok("config")).containsPattern("loading.distance +256");
             assertThat(loam.ok("config --set loading.distance=96")).containsPattern("loading.distance +96 +--set");
         }
