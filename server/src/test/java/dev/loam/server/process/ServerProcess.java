@@ -149,6 +149,10 @@ final class ServerProcess implements AutoCloseable {
 
     /** A line of Linux's account of the process, such as {@code VmRSS}. */
     long memoryBytes(String field) throws IOException {
+        return memoryBytes(process, field);
+    }
+
+    static long memoryBytes(Process process, String field) throws IOException {
         try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
             String line = lines.filter(l -> l.startsWith(field)).findAny().orElseThrow();
             return Long.parseLong(line.replaceAll("\\D", "")) << 10;
