@@ -1,12 +1,12 @@
 package dev.loam.server.stream;
 
-import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.Neighbourhood;
+import dev.loam.server.world.Sight;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells one client about the players round it, within a budget: in each frame, the nearest and those whose turn it is.
+ * Tells one client about the players and entities round it, within a budget: in each frame, the nearest and those whose turn it is.
  * States are absolute and are repeated until the change has settled, so a final position always arrives. A client
  * whose link is full skips frames, and is then caught up in one go.
  */
@@ -66,8 +66,9 @@ final class CrowdStream {
         private final int self;
         private final long firstFrame;
         private final long newsSinceFrame;
-        private final float enterSquared;
-        private final float leaveSquared;
+        private final Sight sight;
+        private final int range;
+        private final boolean isEven;
         private final CrowdDraft draft = scratch.draft;
 
         /** It covers the frames from {@code firstFrame} up to that of the neighbourhood. */
@@ -76,9 +77,9 @@ final class CrowdStream {
             this.self = self;
             this.firstFrame = firstFrame;
             newsSinceFrame = firstFrame - around.frame().settleFrames() + 1;
-            WorldConfig.Visibility visibility = around.frame().visibility();
-            enterSquared = (float) visibility.enterDistance() * visibility.enterDistance();
-            leaveSquared = (float) visibility.leaveDistance() * visibility.leaveDistance();
+            sight = around.frame().sight();
+            range = sight.range();
+            isEven = sight.isEven();
             draft.begin(around);
             scratch.inRange.clear();
         }
@@ -100,7 +101,7 @@ final class CrowdStream {
                 if (around.joinedFrame(index) >= firstFrame && known.remove(around.id(index))) {
                     draft.left(around.id(index));
                 }
-                if (around.grid().distanceSquared(self, index) <= leaveSquared) {
+                if (stays(index)) {
                     scratch.inRange.add(around.id(index));
                     serve(index, true);
                 }
@@ -110,21 +111,24 @@ final class CrowdStream {
 
         private void serveNearest() {
             NearestPlayers nearest = scratch.nearest;
-            int range = around.frame().visibility().leaveDistance();
             nearRadius = nearest.search(around.grid(), around.size(), self, nearRadius, range);
             for (int i = 0; i < nearest.count(); i++) {
-                serve(nearest.index(i), true);
+                if (isEven || stays(nearest.index(i))) {
+                    serve(nearest.index(i), true);
+                }
             }
         }
 
         private void serveDue() {
             int strideMask = Neighbourhood.stride(known.size()) - 1;
-            int range = around.frame().visibility().leaveDistance();
             float servedSquared = scratch.nearest.coveredSquared();
             scratch.due = IntArrays.grow(scratch.due, around.dueEnd() - around.size(), 0);
             int count = around.grid().within(self, range, around.size(), around.dueEnd(), scratch.due);
             for (int i = 0; i < count; i++) {
                 int index = scratch.due[i];
+                if (!isEven && !stays(index)) {
+                    continue;
+                }
                 int id = around.id(index);
                 long round = around.frame().lastTurnOf(id) / Neighbourhood.TURNS;
                 boolean hasTurn = ((round + id / Neighbourhood.TURNS) & strideMask) == 0;
@@ -133,17 +137,26 @@ final class CrowdStream {
             }
         }
 
-        /** For one who is within the distance at which players leave. */
+        /** For one who is within the distance at which their kind leaves. */
         private void serve(int index, boolean mayUpdate) {
             int id = around.id(index);
             if (known.contains(id)) {
                 if (mayUpdate && around.changedFrame(index) >= newsSinceFrame) {
                     draft.state(around, index);
                 }
-            } else if (id != around.id(self) && around.grid().distanceSquared(self, index) <= enterSquared) {
+            } else if (id != around.id(self)
+                    && isWithin(index, sight.to(around.isEntity(index)).enterDistance())) {
                 known.add(id);
                 draft.entered(around, index);
             }
+        }
+
+        private boolean stays(int index) {
+            return isWithin(index, sight.to(around.isEntity(index)).leaveDistance());
+        }
+
+        private boolean isWithin(int index, float distance) {
+            return around.grid().distanceSquared(self, index) <= distance * distance;
         }
 
         /** Of the turns that were served in full, whoever was not found in range has left it. */

@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.PlayerEntered;
+import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.game.Host;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -130,7 +131,10 @@ final class Crowd {
     }
 
     private void move(Member member, Position to) {
-        if (member.position.distanceTo(to) > context.config().visibility().leaveDistance()) {
+        WorldConfig config = context.config();
+        WorldConfig.Visibility visibility =
+                member.client == null ? config.entities().visibility() : config.visibility();
+        if (member.position.distanceTo(to) > visibility.leaveDistance()) {
             gone.set(member.id);
         }
         member.position = to;
@@ -173,7 +177,7 @@ final class Crowd {
                 firstUnsentFrame,
                 frame,
                 Neighbourhood.settleFrames(peakCount),
-                context.config().visibility(),
+                sight(),
                 gone.stream().toArray());
         Set<Region> active = new LinkedHashSet<>();
         stirred.forEach(region -> active.addAll(around(region)));
@@ -188,6 +192,13 @@ final class Crowd {
         gone.clear();
         firstUnsentFrame = ++frame;
         stirred.removeIf(region -> settle(region, now.settleFrames()));
+    }
+
+    /** A world without entities looks no further for them than for players. */
+    private Sight sight() {
+        WorldConfig config = context.config();
+        return new Sight(
+                config.visibility(), count > members.size() ? config.entities().visibility() : config.visibility());
     }
 
     private boolean serve(Region region, Neighbourhood.Frame now) {

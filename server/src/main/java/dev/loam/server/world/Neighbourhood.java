@@ -4,7 +4,6 @@ import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.PlayerEntered;
-import dev.loam.server.config.WorldConfig;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,7 +38,7 @@ public final class Neighbourhood {
      * @param gone the ids of those who left or jumped since the last frame
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or written to.
-    public record Frame(long first, long number, int settleFrames, WorldConfig.Visibility visibility, int[] gone) {
+    public record Frame(long first, long number, int settleFrames, Sight sight, int[] gone) {
         /** The latest frame in which it was this id's turn. */
         public long lastTurnOf(int id) {
             return number - Math.floorMod(number - id, TURNS);
@@ -93,7 +92,7 @@ public final class Neighbourhood {
     static void build(
             Frame frame, Collection<Crowd.Member> receivers, List<Crowd.Member> around, MemberVisitor visitor) {
         BlockPos first = receivers.iterator().next().position.block();
-        List<Crowd.Member> members = inSight(receivers, around, frame.visibility.leaveDistance() + 1);
+        List<Crowd.Member> members = inSight(receivers, around, frame.sight.range() + 1);
         int[] indexOfMember = new int[members.size()];
         Neighbourhood built = new Neighbourhood(frame, new Position(first, 0, 0, 0, 0, 0), members, indexOfMember);
         for (int i = 0; i < members.size(); i++) {
@@ -148,6 +147,10 @@ public final class Neighbourhood {
 
     public PlayerEntered looks(int index) {
         return looks[index];
+    }
+
+    public boolean isEntity(int index) {
+        return looks[index].getEntity() != 0;
     }
 
     public long joinedFrame(int index) {

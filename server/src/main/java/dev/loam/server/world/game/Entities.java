@@ -186,11 +186,13 @@ final class Entities {
                 entity,
                 to == null ? null : entity.position,
                 from == null || entity.looksChanged ? entity.looks() : null);
+        if (from != to || entity.dataChanged) {
+            recount(entity);
+        }
         entity.storedIn = to;
         entity.unwritten = false;
         entity.dataChanged = false;
         entity.looksChanged = false;
-        recount(entity);
         return sight;
     }
 

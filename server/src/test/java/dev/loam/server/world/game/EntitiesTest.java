@@ -10,6 +10,7 @@ import dev.loam.server.api.Key;
 import dev.loam.server.fixture.Env;
 import dev.loam.server.fixture.MockClient;
 import dev.loam.server.fixture.TestModule;
+import dev.loam.server.world.Neighbourhood;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,6 +18,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EntitiesTest {
     private static final Key<Long> STEPS = Key.ofLong("test:steps");
@@ -120,6 +123,29 @@ class EntitiesTest {
             assertThat(ticked.subList(4 * tick - 4, 4 * tick)).doesNotHaveDuplicates();
         }
         assertThat(ticked).allMatch(id -> Collections.frequency(ticked, id) == 8);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"20, 60", "60, 20"})
+    void entitiesComeIntoSightAndLeaveItAtDistancesOfTheirOwn(int forEntities, int forPlayers) {
+        Env seen = TestModule.env(
+                setup -> setup.entity("statue", (world, entity) -> {}),
+                "loading.distance=128",
+                "entities.visibility_distance=" + forEntities,
+                "entities.visibility_hysteresis=4",
+                "visibility.distance=" + forPlayers);
+        MockClient ann = seen.join("ann", START.block());
+        seen.join("bob", START.block().plus(40, 0, 0));
+        Entity statue = seen.ask(world -> world.spawn("statue", START.plus(forEntities + 5, 0, 0)));
+        List<Boolean> inSight = new ArrayList<>();
+        for (int beyond : List.of(-3, -5, 3, 5, -3)) {
+            seen.act(world -> statue.moveTo(START.plus(forEntities + beyond, 0, 0)));
+            seen.ticks(Neighbourhood.TURNS + 2);
+            inSight.add(ann.crowd.seen().containsKey("statue#" + statue.id()));
+            assertThat(ann.crowd.seen().containsKey("bob")).isEqualTo(forPlayers > 40);
+        }
+        assertThat(inSight).containsExactly(false, true, true, false, false);
+        assertThat(ann.welcome().getLimits().getEntityLeaveDistance()).isEqualTo(forEntities + 4);
     }
 
     private long x(long id) {
