@@ -96,10 +96,14 @@ class ServeTest {
         awaitFile(ServerInfo.FILE);
         ServerInfo info = ServerInfo.read(loam.data());
         loam.ok("block set 1 400 1 sand");
+        assertThat(loam.ok("play")).startsWith("https://127.0.0.1:" + info.websocketPort() + "/play#code=");
+        assertThat(loam.ok("play ada --at https://play.example/")).startsWith("https://play.example/play#code=");
 
         assertThat(terminate()).isZero();
 
+        assertThat(dir.resolve("out")).isEmptyFile();
         String log = Files.readString(dir.resolve("log"));
+        assertThat(log).contains("`loam play`").doesNotContain("code=");
         assertThat(log).contains(":" + info.gamePort(), "https://127.0.0.1:" + info.opsPort(), info.fingerprint());
         assertThat(log.lines())
                 .allMatch(line -> Json.read(line, JsonObject.class).has("message"));
@@ -113,11 +117,12 @@ class ServeTest {
 
     @Test
     void sigtermDuringTheFirstStartIsAnOrderlyStopToo() throws Exception {
-        launch("");
+        launch(" --play");
         awaitFile("");
 
         assertThat(terminate()).isZero();
 
+        assertThat(dir.resolve("out")).content().contains("/play#code=");
         assertThat(loam.data().resolve(ServerInfo.FILE)).doesNotExist();
         try (TestServer next = new TestServer(loam.data())) {
             assertThat(next.status().tickets()).isEqualTo(1);
@@ -136,6 +141,7 @@ class ServeTest {
         command.addAll(List.of((SERVE + options + " --data").split(" ")));
         command.add(loam.data().toString());
         process = new ProcessBuilder(command)
+                .redirectOutput(dir.resolve("out").toFile())
                 .redirectError(dir.resolve("log").toFile())
                 .start();
     }

@@ -64,7 +64,7 @@ export class Player {
   faceTheView() {
     const ways = Array.from({length: 32}, (_, i) => i * Math.PI / 16);
     const sight = ways.map(yaw => this.#cast(yaw, VIEW_PITCH, VIEW_BLOCKS)?.distance ?? VIEW_BLOCKS);
-    const wide = sight.map((_, i) => [-3, -2, -1, 0, 0, 1, 2, 3].reduce((sum, aside) => sum + sight.at((i + aside) % 32), 0));
+    const wide = sight.map((own, i) => [-3, -2, -1, 0, 1, 2, 3].reduce((sum, by) => sum + sight.at((i + by) % 32), own));
     [this.yaw, this.pitch] = [ways[wide.indexOf(Math.max(...wide))], VIEW_PITCH];
   }
 

@@ -17,7 +17,8 @@ const COMMON = `
   // It repeats every 32, as the frame's origin moves by 32.
   float noise(vec2 p) {
     vec2 a = mod(floor(p), 32.0), b = mod(a + 1.0, 32.0), t = smoothstep(0.0, 1.0, fract(p));
-    return mix(mix(hash(vec3(a, 1)), hash(vec3(b.x, a.y, 1)), t.x), mix(hash(vec3(a.x, b.y, 1)), hash(vec3(b, 1)), t.x), t.y);
+    float near = mix(hash(vec3(a, 1)), hash(vec3(b.x, a.y, 1)), t.x);
+    return mix(near, mix(hash(vec3(a.x, b.y, 1)), hash(vec3(b, 1)), t.x), t.y);
   }
 
   vec3 toScreen(vec3 light) {
@@ -58,7 +59,8 @@ const SUNSHINE = `
 
     // How much of the sun a map lets through, and how far within that map the place is.
     vec2 shine(sampler2DShadow map, mat4 toMap) {
-      float texel = 1.0 / float(textureSize(map, 0).x), blocks = 2.0 * texel / length(vec3(toMap[0].x, toMap[1].x, toMap[2].x));
+      float texel = 1.0 / float(textureSize(map, 0).x);
+      float blocks = 2.0 * texel / length(vec3(toMap[0].x, toMap[1].x, toMap[2].x));
       vec3 at = (toMap * vec4(place + (facing * 1.5 + sun) * blocks, 1.0)).xyz;
       float sum = 0.0;
       for (int i = 0; i < 4; i++) sum += texture(map, at * 0.5 + 0.5 + vec3(vec2(i & 1, i >> 1) - 0.5, 0) * texel);
@@ -141,7 +143,8 @@ export const WATER = `
     float mirror = 0.04 + 0.7 * pow(1.0 - abs(dot(ray, normal)), 5.0), lit = sunshine();
     float glint = pow(max(dot(mirrored, sun), 0.0), 220.0) * lit;
     float alpha = min(mix(0.38, 1.0, mirror) + glint, 1.0);
-    vec3 seen = mix(toScreen(colour * (0.5 + 0.4 * lit)), sky(vec3(mirrored.x, abs(mirrored.y), mirrored.z)), mirror / alpha);
+    mirrored.y = abs(mirrored.y);
+    vec3 seen = mix(toScreen(colour * (0.5 + 0.4 * lit)), sky(mirrored), mirror / alpha);
     gl_FragColor = vec4(throughAir(seen + glint, ray, distance), alpha);
   }
 `;

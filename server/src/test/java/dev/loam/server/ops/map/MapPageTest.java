@@ -1,5 +1,6 @@
 package dev.loam.server.ops.map;
 
+import static dev.loam.server.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -9,18 +10,14 @@ import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.Planet;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.admin.AdminClient;
+import dev.loam.server.Browser;
 import dev.loam.server.TestServer;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.ops.BlockRoutes;
 import dev.loam.server.world.Ticket;
-import java.io.File;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -28,12 +25,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 
-/** The page in a real browser. It needs chromium and chromedriver on the PATH. */
+/** The page in a real browser. */
 @Tag("system")
 class MapPageTest {
     private static final String OVERLAY = ".leaflet-overlay-pane canvas";
@@ -43,7 +36,7 @@ class MapPageTest {
     static Path data;
 
     private static TestServer server;
-    private static ChromeDriver browser;
+    private static Browser browser;
     private static String link;
 
     @BeforeAll
@@ -55,18 +48,7 @@ class MapPageTest {
                 "loading.distance=64",
                 "worlds.globe.world.shape=planet",
                 "worlds.globe.world.radius=1000");
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(onPath("chromium"))
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
-                .addArguments("--disable-background-networking", "--disable-component-update", "--window-size=900,700");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        browser = new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(onPath("chromedriver"))
-                        .build(),
-                options);
+        browser = new Browser(900, 700);
     }
 
     @AfterAll
@@ -81,11 +63,11 @@ class MapPageTest {
         openLink();
 
         assertThat(browser.getCurrentUrl()).doesNotContain("#");
-        eventually(() -> assertThat(text("#numbers")).containsPattern("Players\\s+1\\s"));
-        find("#go input").sendKeys("ann", Keys.ENTER);
+        eventually(() -> assertThat(browser.text("#numbers")).containsPattern("Players\\s+1\\s"));
+        browser.find("#go input").sendKeys("ann", Keys.ENTER);
         eventually(() -> assertThat(pixel(OVERLAY, 0, 0)).isEqualTo(PLAYER_RED));
-        find("#map").click();
-        eventually(() -> assertThat(text("#holders")).isEqualTo("1 player: ann"));
+        browser.find("#map").click();
+        eventually(() -> assertThat(browser.text("#holders")).isEqualTo("1 player: ann"));
         assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
     }
 
@@ -96,12 +78,12 @@ class MapPageTest {
         browser.get("about:blank");
         browser.get(link);
 
-        eventually(() -> assertThat(text("#login")).contains("That link has been used"));
-        eventually(() -> find("#login input").sendKeys("wrong", Keys.ENTER));
-        eventually(() -> assertThat(text("#login")).contains("refused"));
-        assertThat(text("#numbers")).isEmpty();
-        find("#login input").sendKeys(" " + Secrets.open(data).adminToken() + " ", Keys.ENTER);
-        eventually(() -> assertThat(text("#numbers")).contains("Resident chunks"));
+        eventually(() -> assertThat(browser.text("#login")).contains("That link has been used"));
+        eventually(() -> browser.find("#login input").sendKeys("wrong", Keys.ENTER));
+        eventually(() -> assertThat(browser.text("#login")).contains("refused"));
+        assertThat(browser.text("#numbers")).isEmpty();
+        browser.find("#login input").sendKeys(" " + Secrets.open(data).adminToken() + " ", Keys.ENTER);
+        eventually(() -> assertThat(browser.text("#numbers")).contains("Resident chunks"));
     }
 
     @Test
@@ -109,7 +91,7 @@ class MapPageTest {
         long x = (1L << 60) - 12_345;
         long z = -(1L << 59) - 77;
         openLink();
-        find("#go input").sendKeys(x + " " + z, Keys.ENTER);
+        browser.find("#go input").sendKeys(x + " " + z, Keys.ENTER);
         eventually(() -> assertThat(pixel(".leaflet-tile", 0, 0).get(1)).isGreaterThan(150));
         AdminClient.local(data)
                 .post(
@@ -118,23 +100,23 @@ class MapPageTest {
                         JsonObject.class);
         eventually(() -> assertThat(pixel(".leaflet-tile", 0, 0).get(1)).isBetween(1L, 100L));
 
-        find("#map").click();
-        assertThat(text("#column h2")).isEqualTo("Column " + (x >> 5) + ", " + (z >> 5));
-        find("#ticket [name=owner]").sendKeys("<b>&x=1");
-        find("#ticket [name=reason]").sendKeys("<img src=x>", Keys.ENTER);
-        eventually(() -> assertThat(text("#holders")).contains("Ticket of map<b>&x=1", ": <img src=x>"));
+        browser.find("#map").click();
+        assertThat(browser.text("#column h2")).isEqualTo("Column " + (x >> 5) + ", " + (z >> 5));
+        browser.find("#ticket [name=owner]").sendKeys("<b>&x=1");
+        browser.find("#ticket [name=reason]").sendKeys("<img src=x>", Keys.ENTER);
+        eventually(() -> assertThat(browser.text("#holders")).contains("Ticket of map<b>&x=1", ": <img src=x>"));
         assertThat(TestServer.await(server.admin().tickets()))
                 .containsExactly(new Ticket(new ColumnPos(x >> 5, z >> 5), "map<b>&x=1", "<img src=x>", 0, true, null));
 
-        eventually(() -> find("#holders button").click());
-        eventually(() -> assertThat(text("#holders")).doesNotContain("Ticket"));
+        eventually(() -> browser.find("#holders button").click());
+        eventually(() -> assertThat(browser.text("#holders")).doesNotContain("Ticket"));
         assertThat(TestServer.await(server.admin().tickets())).isEmpty();
     }
 
     @Test
     void threeThousandPlayersAreAllDrawnAndAddNoElements() throws Exception {
         openLink();
-        find("#go input").sendKeys("0 0", Keys.ENTER);
+        browser.find("#go input").sendKeys("0 0", Keys.ENTER);
         browser.executeScript("""
                 const players = Array.from({length: 3000}, (_, i) =>
                   ({name: `p${i}`, x: i % 60 * 10 - 300, z: Math.floor(i / 60) * 8 - 200, view_distance: 256}));
@@ -155,15 +137,17 @@ class MapPageTest {
         WorldClient bob = server.connect(server.player("bob").world("globe").start(Position.standingIn(over)));
         TestServer.await(bob.wholeView());
         openLink("globe");
-        eventually(() -> find("#face option:nth-child(2)").click());
-        eventually(() -> assertThat(find("#face").getDomProperty("value")).isEqualTo("Face 1"));
-        find("#go input").sendKeys("10 1030", Keys.ENTER);
+        eventually(() -> browser.find("#face option:nth-child(2)").click());
+        eventually(
+                () -> assertThat(browser.find("#face").getDomProperty("value")).isEqualTo("Face 1"));
+        browser.find("#go input").sendKeys("10 1030", Keys.ENTER);
 
         eventually(() -> assertThat(pixel(OVERLAY, 0, 0)).isEqualTo(PLAYER_RED));
         eventually(() -> assertThat(pixel(".leaflet-tile", 0, 0).get(1)).isGreaterThan(150));
-        find("#map").click();
-        assertThat(text("#column h2")).isEqualTo("Column %d, %d on face 5".formatted(over.x() >> 5, over.z() >> 5));
-        eventually(() -> assertThat(text("#holders")).isEqualTo("1 player: bob"));
+        browser.find("#map").click();
+        assertThat(browser.text("#column h2"))
+                .isEqualTo("Column %d, %d on face 5".formatted(over.x() >> 5, over.z() >> 5));
+        eventually(() -> assertThat(browser.text("#holders")).isEqualTo("1 player: bob"));
         assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
     }
 
@@ -178,7 +162,7 @@ class MapPageTest {
         link = api + "/?world=" + world + "#code="
                 + api.post("/api/map/link", Map.of(), MapRoutes.Link.class).code();
         browser.get(link);
-        eventually(() -> assertThat(text("#world")).isEqualTo(world));
+        eventually(() -> assertThat(browser.text("#world")).isEqualTo(world));
     }
 
     /** Red, green, blue and alpha of the canvas of this kind that lies at an offset from the middle of the map. */
@@ -198,26 +182,5 @@ class MapPageTest {
                 }
                 return [0, 0, 0, 0];
                 """, canvases, dx, dy);
-    }
-
-    private static void eventually(ThrowingRunnable check) {
-        Awaitility.await().atMost(Duration.ofSeconds(30)).ignoreExceptions().untilAsserted(check);
-    }
-
-    private static WebElement find(String selector) {
-        return browser.findElement(By.cssSelector(selector));
-    }
-
-    private static String text(String selector) {
-        return find(selector).getText();
-    }
-
-    private static File onPath(String program) {
-        return Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getenv("PATH"))
-                .map(folder -> new File(folder, program))
-                .filter(File::canExecute)
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException(program + " is not on the PATH"));
     }
 }
