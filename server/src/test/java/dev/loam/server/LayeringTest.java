@@ -60,10 +60,16 @@ class LayeringTest {
     void onlyEmbedSeesAStorageBackEnd() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(List.of("embed", "storage.rocks")))
+                .resideOutsideOfPackages(packages(List.of("embed", "storage.rocks", "storage.postgres")))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("dev.loam.server.storage.rocks..", "org.rocksdb..")
+                .resideInAnyPackage(
+                        "dev.loam.server.storage.rocks..",
+                        "org.rocksdb..",
+                        "dev.loam.server.storage.postgres..",
+                        "java.sql..",
+                        "org.postgresql..",
+                        "com.zaxxer..")
                 .check(SERVER);
     }
 

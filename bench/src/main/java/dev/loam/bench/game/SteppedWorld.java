@@ -104,7 +104,7 @@ final class SteppedWorld implements AutoCloseable {
                         List.of(loop),
                         Set.of(config.name()),
                         meters,
-                        MEMORY_BYTES,
+                        () -> MEMORY_BYTES,
                         1),
                 nowNanos);
     }

@@ -65,6 +65,13 @@ public final class Authenticator implements AutoCloseable {
         }
     }
 
+    /** A token with which a player who is online goes on at another server; empty in open mode. */
+    public String pass(String name, Set<Scope> scopes) {
+        return config.mode() == ServerConfig.Auth.Mode.OPEN
+                ? ""
+                : new TokenIssuer(config, secrets).sign(name, scopes, Duration.ofMinutes(1));
+    }
+
     @Override
     public void close() {
         refresher.close();

@@ -10,6 +10,9 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The two secrets in a data folder: the one that signs players' tokens, and the admin token. Thread-safe. */
 public final class Secrets {
@@ -35,6 +38,11 @@ public final class Secrets {
 
     public String adminToken() {
         return adminToken;
+    }
+
+    /** The text of each file, by its name. */
+    public SortedMap<String, String> byFile() {
+        return new TreeMap<>(Map.of(SECRET_FILE, tokenSecret + "\n", AdminClient.TOKEN_FILE, adminToken + "\n"));
     }
 
     /** Takes a time that depends on the candidate's length alone. */

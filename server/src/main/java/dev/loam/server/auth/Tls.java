@@ -8,9 +8,13 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Says which listeners use TLS. The certificate is read, or made, when the first of them asks. Thread-safe. */
@@ -28,6 +32,16 @@ public final class Tls {
 
     public static Tls open(ServerConfig.Tls config, Path dataDir) {
         return new Tls(config, dataDir);
+    }
+
+    /** The text of each file of a folder's own certificate, by its name. They are made if they are missing. */
+    public static SortedMap<String, String> selfSignedByFile(Path dataDir) throws IOException {
+        SelfSigned.in(dataDir);
+        SortedMap<String, String> files = new TreeMap<>();
+        for (String name : List.of(SelfSigned.CERTIFICATE_FILE, SelfSigned.KEY_FILE)) {
+            files.put(name, Files.readString(dataDir.resolve(name)));
+        }
+        return files;
     }
 
     /** Null for a plain listener. Throws {@link ConfigException} if the certificate or its key is unusable. */

@@ -33,6 +33,11 @@ public final class TokenIssuer {
         if (ttl.toSeconds() < 1 || ttl.compareTo(MAX_TTL) > 0) {
             throw new IllegalArgumentException("a token lasts from 1 second to " + MAX_TTL.toDays() + " days");
         }
+        return sign(name, scopes, ttl);
+    }
+
+    /** Also for a name that only a studio's token could have. */
+    String sign(String name, Set<Scope> scopes, Duration ttl) {
         JWTClaimsSet claims = new JWTClaimsSet.Builder()
                 .subject(name)
                 .audience(audience)

@@ -3,6 +3,7 @@ package dev.loam.server.cli;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.AdminException;
 import dev.loam.server.embed.Backups;
+import dev.loam.server.embed.Clustered;
 import dev.loam.server.embed.DataFolder;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.ops.BackupRoutes;
@@ -11,6 +12,7 @@ import dev.loam.server.storage.FolderLock;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.tools.ProgressDisplay;
 import dev.loam.server.tools.StoppedWorld;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -19,6 +21,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "backup", description = "Back up a running or stopped server, copying only what DIR does not have yet.")
@@ -29,6 +32,17 @@ final class BackupCommand extends ApiCommand {
             paramLabel = "DIR",
             description = "A directory on the server's machine: new, empty, or with this world's backups.")
     Path directory = Path.of("");
+
+    @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    /** Loam's backups are of RocksDB's files. */
+    static void requireFolder(Path dataDir, ConfigOptions config) throws IOException {
+        if (DataFolder.belongsToCluster(dataDir)
+                || config.source().load().config().database() != null) {
+            throw new IOException(Clustered.HOW_TO_BACK_UP);
+        }
+    }
 
     @Override
     void run() throws Exception {
@@ -43,6 +57,7 @@ final class BackupCommand extends ApiCommand {
         if (server.isRemote()) {
             return ask(directory, progress);
         }
+        requireFolder(server.dataDir(), config);
         try (DataFolder folder = StoppedWorld.openExisting(server.dataDir());
                 Backups backups = new Backups(folder, InstantSource.system())) {
             return backups.take(directory, progress);

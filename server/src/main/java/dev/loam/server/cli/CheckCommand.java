@@ -1,37 +1,27 @@
 package dev.loam.server.cli;
 
-import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.Location;
+import dev.loam.server.embed.OpenStore;
 import dev.loam.server.tools.Check;
 import dev.loam.server.tools.ProgressDisplay;
 import dev.loam.server.tools.StoppedWorld;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 
 @Command(name = "check", description = "Verify every stored record of a stopped world. Exits with 1 if any is damaged.")
-final class CheckCommand implements Callable<Integer> {
-    @Mixin
-    DataOption data = new DataOption();
-
-    @Mixin
-    WorldOption world = new WorldOption();
-
-    @Mixin
-    Output output = new Output();
+final class CheckCommand extends OfflineCommand {
 
     @Override
     public Integer call() throws Exception {
-        Check.Report report = check(data.dir);
+        Check.Report report = check(location(), world.name);
         output.print(report, CheckCommand::describe);
         return report.damaged() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
-    static Check.Report check(Path dataDir) throws Exception {
-        try (DataFolder folder = StoppedWorld.openExisting(dataDir)) {
+    static Check.Report check(Location location, String world) throws Exception {
+        try (OpenStore folder = StoppedWorld.openExisting(location, world)) {
             return ProgressDisplay.during(progress -> Check.run(folder.store(), progress));
         }
     }

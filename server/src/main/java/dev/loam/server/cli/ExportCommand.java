@@ -2,7 +2,7 @@ package dev.loam.server.cli;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.config.WorldConfig;
-import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.Location;
 import dev.loam.server.tools.ChunkBox;
 import dev.loam.server.tools.Export;
 import dev.loam.server.tools.ProgressDisplay;
@@ -20,7 +20,7 @@ import picocli.CommandLine.TypeConversionException;
         name = "export",
         description = "Write a box of a stopped or new world as a terrain file and its blocks file.",
         sortOptions = false)
-final class ExportCommand extends TerrainCommand {
+final class ExportCommand extends OfflineCommand {
     @Parameters(paramLabel = "FILE", description = "The terrain file to write.")
     Path file = Path.of("");
 
@@ -49,12 +49,13 @@ final class ExportCommand extends TerrainCommand {
     public Integer call() throws Exception {
         ChunkBox box = box();
         WorldConfig settings = settings();
-        boolean newWorld = !DataFolder.exists(data.dir);
-        long chunks = ProgressDisplay.during(progress -> Export.run(data.dir, settings, box, file, blocks, progress));
+        Location location = location();
+        boolean newWorld = !location.holds(world.name);
+        long chunks = ProgressDisplay.during(progress -> Export.run(location, settings, box, file, blocks, progress));
         output.print(
                 new Result(chunks, newWorld),
                 result ->
-                        "Exported " + chunks + " chunks" + (newWorld ? " of a new world, created in " + data.dir : ""));
+                        "Exported " + chunks + " chunks" + (newWorld ? " of a new world, created in " + location : ""));
         return ExitCode.OK;
     }
 

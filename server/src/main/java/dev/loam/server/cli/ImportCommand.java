@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
         name = "import",
         description = "Load a terrain file into a stopped or new world, replacing the chunks that it holds.",
         sortOptions = false)
-final class ImportCommand extends TerrainCommand {
+final class ImportCommand extends OfflineCommand {
     @Parameters(paramLabel = "FILE", description = "The terrain file, such as jungle.chunks.gz.")
     Path file = Path.of("");
 
@@ -26,7 +26,7 @@ final class ImportCommand extends TerrainCommand {
         WorldConfig settings = settings();
         ServerConfig server = config.source().load().config();
         output.print(
-                ProgressDisplay.during(progress -> Import.run(data.dir, settings, file, blocks, progress)),
+                ProgressDisplay.during(progress -> Import.run(location(), settings, file, blocks, progress)),
                 result -> "Imported %d chunks, and registered %d new blocks"
                         .formatted(result.chunks(), result.newBlocks()));
         server.whyNotServed(world.name).ifPresent(output::note);

@@ -61,6 +61,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
         root.setLevel(Level.INFO);
         root.addAppender(console);
+        loggers.getLogger("com.zaxxer.hikari").setLevel(Level.OFF); // Loam reports an outage once, in its own words.
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 

@@ -33,6 +33,8 @@ public final class Main {
             TokenCommand.class,
             StatusCommand.class,
             WorldsCommand.class,
+            ClusterCommands.Servers.class,
+            ClusterCommands.Drain.class,
             MapCommand.class,
             PlayerCommands.Players.class,
             PlayerCommands.Send.class,
@@ -49,6 +51,7 @@ public final class Main {
             RepairCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            CopyCommand.class,
             PregenCommand.class,
             ConfigCommands.Show.class,
             ConfigCommands.Reload.class);

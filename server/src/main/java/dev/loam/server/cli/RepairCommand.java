@@ -1,15 +1,13 @@
 package dev.loam.server.cli;
 
 import dev.loam.protocol.ChunkPos;
-import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.OpenStore;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.tools.Repair;
 import dev.loam.server.tools.StoppedWorld;
 import dev.loam.server.tools.ToolException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,21 +23,13 @@ import picocli.CommandLine.Parameters;
 final class RepairCommand {
     record Result(String reset) {}
 
-    abstract static class Reset implements Callable<Integer> {
-        @Mixin
-        DataOption data = new DataOption();
-
-        @Mixin
-        WorldOption world = new WorldOption();
-
-        @Mixin
-        Output output = new Output();
+    abstract static class Reset extends OfflineCommand {
 
         abstract String reset(Repair repair) throws ToolException, StorageException;
 
         @Override
         public final Integer call() throws Exception {
-            try (DataFolder folder = StoppedWorld.openExisting(data.dir)) {
+            try (OpenStore folder = StoppedWorld.openExisting(location(), world.name)) {
                 output.print(
                         new Result(reset(new Repair(folder.store(), world.name))),
                         result -> "Reset " + result.reset() + "; its damaged bytes are kept in quarantine");

@@ -1,5 +1,7 @@
 package dev.loam.server.cli;
 
+import dev.loam.protocol.Protocol;
+import dev.loam.server.embed.Location;
 import dev.loam.server.embed.Restore;
 import dev.loam.server.storage.BackupDirectory;
 import dev.loam.server.storage.Disk;
@@ -36,6 +38,9 @@ final class RestoreCommand implements Callable<Integer> {
     DataOption data = new DataOption();
 
     @Mixin
+    ConfigOptions config = new ConfigOptions();
+
+    @Mixin
     Output output = new Output();
 
     record Listing(List<BackupDirectory.Entry> backups, List<String> unreadable) {}
@@ -44,6 +49,7 @@ final class RestoreCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        BackupCommand.requireFolder(data.dir, config);
         BackupDirectory backups = BackupDirectory.open(directory);
         if (list) {
             output.print(list(backups), RestoreCommand::describe);
@@ -55,7 +61,7 @@ final class RestoreCommand implements Callable<Integer> {
         }
         BackupDirectory.Entry entry =
                 ProgressDisplay.during(progress -> Restore.run(backups, chosen, data.dir, progress));
-        Check.Report report = CheckCommand.check(data.dir);
+        Check.Report report = CheckCommand.check(Location.inFolder(data.dir), Protocol.DEFAULT_WORLD);
         output.print(
                 new Result(entry, report),
                 result -> "Restored backup %d, taken at %s, to %s%n%s"

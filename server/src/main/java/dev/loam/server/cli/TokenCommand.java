@@ -3,9 +3,12 @@ package dev.loam.server.cli;
 import dev.loam.protocol.admin.AdminException;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.TokenIssuer;
+import dev.loam.server.config.ServerConfig;
+import dev.loam.server.embed.Clustered;
 import dev.loam.server.ops.TokenRoutes;
 import dev.loam.server.ops.TokenRoutes.Order;
 import dev.loam.server.ops.TokenRoutes.Tokens;
+import dev.loam.server.storage.StorageException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +38,7 @@ final class TokenCommand extends ApiCommand {
     ConfigOptions config = new ConfigOptions();
 
     @Override
-    void run() throws IOException {
+    void run() throws IOException, StorageException {
         Order order = new Order(List.of(name), orNone(scopes), ttl.toSeconds());
         output.print(issue(order), answer -> answer.tokens().get(0));
     }
@@ -45,7 +48,7 @@ final class TokenCommand extends ApiCommand {
     }
 
     /** A running server is asked first, since it alone knows which {@code auth.audience} it was started with. */
-    private Tokens issue(Order order) throws IOException {
+    private Tokens issue(Order order) throws IOException, StorageException {
         if (server.isRemote() || !config.isGiven()) {
             try {
                 return server.connect().post("/api/tokens", order, Tokens.class);
@@ -55,7 +58,10 @@ final class TokenCommand extends ApiCommand {
                 }
             }
         }
-        var auth = config.source().load().config().auth();
-        return TokenRoutes.issue(new TokenIssuer(auth, Secrets.open(server.dataDir())), order);
+        ServerConfig settings = config.source().load().config();
+        Secrets secrets = settings.database() == null
+                ? Secrets.open(server.dataDir())
+                : Clustered.secrets(server.dataDir(), settings.database());
+        return TokenRoutes.issue(new TokenIssuer(settings.auth(), secrets), order);
     }
 }

@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigOrigin;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigResolveOptions;
 import com.typesafe.config.ConfigSyntax;
@@ -12,6 +13,7 @@ import com.typesafe.config.ConfigValueFactory;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.admin.ServerOptions;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +29,8 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The text of each key, as one source after another sets it. {@code reference.conf} says which keys exist. */
 final class Layers {
@@ -218,7 +222,25 @@ final class Layers {
             throw new ConfigException("cannot read the configuration file " + file + " ("
                     + e.getClass().getSimpleName() + ")");
         } catch (com.typesafe.config.ConfigException e) {
-            throw new ConfigException(String.valueOf(e.getMessage()));
+            throw new ConfigException(
+                    e instanceof com.typesafe.config.ConfigException.Parse && mayQuoteSecret(e.origin())
+                            ? e.origin().description() + ": a line with a password or a URL cannot be parsed:"
+                                    + " put each value in double quotes"
+                            : String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The parser quotes what it stumbles on, and may notice only on the line after. */
+    private static boolean mayQuoteSecret(@Nullable ConfigOrigin origin) {
+        if (origin == null || origin.filename() == null) {
+            return false;
+        }
+        try (Stream<String> lines = Files.lines(Path.of(origin.filename()))) {
+            return lines.limit(Math.max(0, origin.lineNumber()))
+                    .skip(Math.max(0, origin.lineNumber() - 2))
+                    .anyMatch(line -> line.contains("password") || line.contains("postgres"));
+        } catch (IOException | UncheckedIOException e) {
+            return true;
         }
     }
 

@@ -3,6 +3,7 @@ package dev.loam.server.config;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ public record ServerConfig(
         @Nullable Long memoryLimitBytes,
         Log log,
         Backup backup,
+        @Nullable Database database,
+        Cluster cluster,
         List<WorldConfig> worlds) {
 
     /** The default world, which always exists, and comes first. */
@@ -84,6 +87,22 @@ public record ServerConfig(
             JSON
         }
     }
+
+    /** A PostgreSQL database: its JDBC URL with no query, and the driver's parameters, among which are secrets. */
+    public record Database(String url, Map<String, String> parameters, int connections) {
+        @Override
+        public String toString() {
+            return url;
+        }
+    }
+
+    /** How this server appears to the others on its database. What is null follows from its listeners. */
+    public record Cluster(
+            @Nullable String name,
+            @Nullable String host,
+            @Nullable Integer port,
+            @Nullable String websocketUrl,
+            Duration lease) {}
 
     /** Backups run on a schedule when {@code directory} is set. */
     public record Backup(@Nullable Path directory, Duration interval, int keep) {}

@@ -46,6 +46,8 @@ final class ServerSchema {
                         values.optional("backup.directory", values::path),
                         values.duration("backup.interval", "1s", "365d"),
                         values.integer("backup.keep", 1, 100_000)),
+                StorageSchema.database(values),
+                StorageSchema.cluster(values),
                 values.worlds().stream()
                         .map(name -> WorldSchema.read(name, values.forWorld(name)))
                         .toList());

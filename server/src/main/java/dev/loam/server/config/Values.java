@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads keys as typed values within ranges, and remembers what it read. */
@@ -76,6 +77,20 @@ final class Values {
 
     String text(String key) {
         return read(key, "some text", text -> text, text -> !text.isBlank());
+    }
+
+    /** Text that must never be printed. In its place, the settings list what {@code shown} makes of it. */
+    String secret(String key, UnaryOperator<String> shown) {
+        Layers.Given given = layers.get(world, key);
+        remember(key, new Settings.Used(shown.apply(given.text()), given.text(), given.origin()));
+        return given.text();
+    }
+
+    /** As {@link #require}, for a secret. */
+    void requireQuietly(boolean condition, String key, String complaint) {
+        if (!condition) {
+            throw new ConfigException(key + " (" + layers.get(world, key).origin() + ") " + complaint);
+        }
     }
 
     Path path(String key) {

@@ -19,10 +19,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A server's folder, held by this process alone, with its store open. Open it before using Netty or zstd. */
-public final class DataFolder implements AutoCloseable {
+public final class DataFolder implements OpenStore {
     static final String IDENTITY = "loam.properties";
     static final String STORE = "store";
     static final String NATIVE = "native";
+
+    /** Marks the folder of a server on PostgreSQL, and tells that server from others. */
+    static final String MEMBER = "member.properties";
 
     /** Holds a store that is being made or backed up. What a crash leaves there goes at the next start. */
     static final String SCRATCH = "store.tmp";
@@ -78,6 +81,20 @@ public final class DataFolder implements AutoCloseable {
         return Files.exists(dir.resolve(IDENTITY)) || Files.exists(dir.resolve(STORE));
     }
 
+    /** Whether a server on PostgreSQL has used the folder, and it has no store of its own. */
+    public static boolean belongsToCluster(Path dir) {
+        return Files.exists(dir.resolve(MEMBER)) && !exists(dir);
+    }
+
+    /** A forgotten setting must not make a new, empty world. */
+    static void refuseIfClusters(Path dir) throws StartException {
+        if (belongsToCluster(dir)) {
+            throw StartException.misconfigured(
+                    "the worlds of " + dir.toAbsolutePath().normalize()
+                            + " are in PostgreSQL: set storage.url as its server has it, or use another --data");
+        }
+    }
+
     static String explain(Throwable failure) {
         if (failure instanceof CorruptionException) {
             return failure.getMessage() + "; restore a backup";
@@ -90,10 +107,12 @@ public final class DataFolder implements AutoCloseable {
                         String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
     }
 
+    @Override
     public Path path() {
         return path;
     }
 
+    @Override
     public WorldStore store() {
         return store;
     }

@@ -13,7 +13,6 @@ import dev.loam.server.config.Settings;
 import dev.loam.server.net.GameListener;
 import dev.loam.server.net.GameLoops;
 import dev.loam.server.net.Gate;
-import dev.loam.server.ops.BackupRoutes;
 import dev.loam.server.ops.BlockRoutes;
 import dev.loam.server.ops.ConfigRoutes;
 import dev.loam.server.ops.Metrics;
@@ -66,31 +65,33 @@ public final class LoamServer implements AutoCloseable {
         MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
         ServerConfig.Network network = config.network();
 
-        DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
-        Secrets secrets = Secrets.open(folder.path());
-        Tls certificates = Tls.open(config.tls(), folder.path());
+        Deployment deployment = parts.add(
+                config.database() == null ? new Alone(dataDir, config, memory) : Clustered.open(dataDir, config));
+        Secrets secrets = Secrets.open(deployment.path());
+        Tls certificates = Tls.open(config.tls(), deployment.path());
         Ports ports = new Ports(certificates);
         metrics = parts.add(new Metrics());
         MeterRegistry meters = metrics.registry();
-        folder.bindMetrics(meters);
-        LimitMetrics.bind(meters, config, memory, folder.path(), certificates);
+
+        LimitMetrics.bind(meters, config, memory, deployment.path(), certificates);
         OpsServer ops = parts.add(new OpsServer(metrics, secrets));
         Ports.Port opsPort = ports.openOps(ops, config.ops());
 
-        BanList bans = new BanList(folder.store());
-        Backups backups = parts.add(new Backups(folder, InstantSource.system()));
-        backups.bindMetrics(meters);
+        BanList bans = new BanList(deployment.store());
+
         Authenticator authenticator = parts.add(new Authenticator(config.auth(), secrets));
         int pendingLogins = memory.pendingLogins(network.maxPendingLogins());
         GameLoops loops = parts.add(new GameLoops(
                 Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
                 new GameLoops.Limits(pendingLogins, memory.socketBytes(), network.idleTimeout()),
                 new StreamMetrics(config.worldNames(), meters)));
-        running = parts.add(new RunningWorlds());
-        running.start(config, folder, ownModules, loops.audiences(), meters, memory.worldBytes());
-        WorldRecords records = new WorldRecords(folder.store(), config.world().name(), InstantSource.system());
-        Gate gate =
-                parts.add(new Gate(authenticator, bans, running.byName(), records, config.maxPlayers(), pendingLogins));
+        running = parts.add(new RunningWorlds(
+                config, deployment.path(), ownModules, loops.audiences(), meters, memory.worldBytes()));
+        Deployment.Finders finders = deployment.prepare(running, bans, meters);
+        WorldRecords records =
+                new WorldRecords(deployment.store(), config.world().name(), InstantSource.system());
+        Gate gate = parts.add(
+                new Gate(authenticator, bans, finders.directory(), records, config.maxPlayers(), pendingLogins));
         TokenIssuer issuer = new TokenIssuer(config.auth(), secrets);
         play = parts.add(new PlaySite(issuer));
         Ports.Game gamePorts =
@@ -98,7 +99,7 @@ public final class LoamServer implements AutoCloseable {
         info = ports.describe(gamePorts, opsPort);
 
         Router api = ops.routes();
-        Worlds worlds = new Worlds(running.byName());
+        Worlds worlds = new Worlds(running::byName, finders.peers());
         StatusRoutes.addTo(api, worlds, info);
         TokenRoutes.addTo(api, issuer);
         play.addTo(api);
@@ -107,16 +108,17 @@ public final class LoamServer implements AutoCloseable {
         TicketRoutes.addTo(api, worlds);
         PregenRoutes.addTo(api, worlds);
         MapRoutes.addTo(api, worlds, parts.add(new Tiles()), secrets);
-        BackupRoutes.addTo(api, backups::take);
-        ConfigRoutes.addTo(api, worlds, source, settings);
 
+        ConfigRoutes.addTo(api, worlds, source, settings, running::reconfigure);
+
+        deployment.open(
+                new Deployment.Front(() -> Ports.endpoint(config.cluster(), gamePorts), gate.whereabouts(), ops),
+                parts);
         ops.started(running.statuses());
-        backups.schedule(config.backup());
-        info.write(folder.path());
-        parts.add(() -> Files.deleteIfExists(folder.path().resolve(ServerInfo.FILE)));
+        info.write(deployment.path());
+        parts.add(() -> Files.deleteIfExists(deployment.path().resolve(ServerInfo.FILE)));
         parts.add(ops::stopping);
         ports.announce();
-        folder.worldNames().forEach(name -> config.whyNotServed(name).ifPresent(LOG::warn));
     }
 
     /** Throws {@link dev.loam.server.config.ConfigException} for a mistake in the configuration. */
@@ -151,11 +153,12 @@ public final class LoamServer implements AutoCloseable {
         return play.link(new PlaySite.Order(name, null));
     }
 
-    /** The default world. */
+    /** The default world. In a cluster, throws unless this server runs it now. */
     public World world() {
-        return Objects.requireNonNull(worlds().get(Protocol.DEFAULT_WORLD));
+        return Objects.requireNonNull(worlds().get(Protocol.DEFAULT_WORLD), "another server runs the default world");
     }
 
+    /** Those that run on this server now. */
     public Map<String, World> worlds() {
         return running.byName();
     }

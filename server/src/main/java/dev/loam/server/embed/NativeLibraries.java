@@ -25,11 +25,20 @@ import org.rocksdb.util.Environment;
  */
 final class NativeLibraries {
     private static boolean loaded;
+    private static boolean rocksDbLoaded;
 
     private NativeLibraries() {}
 
     /** The caller has the folder to itself. Only the first call in a process does anything. */
     static synchronized void load(Path folder) throws IOException {
+        loadAllButRocksDb(folder);
+        if (!rocksDbLoaded) {
+            loadRocksDb(Files.createDirectories(folder));
+            rocksDbLoaded = true;
+        }
+    }
+
+    static synchronized void loadAllButRocksDb(Path folder) throws IOException {
         if (loaded) {
             return;
         }
@@ -43,7 +52,6 @@ final class NativeLibraries {
         }
         System.getProperties().putIfAbsent("io.netty.native.workdir", folder.toString());
         Native.load(folder.toFile());
-        loadRocksDb(folder);
         loaded = true;
     }
 

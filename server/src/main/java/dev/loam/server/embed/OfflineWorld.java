@@ -15,10 +15,11 @@ public final class OfflineWorld implements AutoCloseable {
     private OfflineWorld(Path dataDir, ServerConfig config, WorldConfig settings, Parts parts) throws StartException {
         this.parts = parts;
         MemoryBudget memory = MemoryBudget.of(config.memoryLimitBytes());
-        DataFolder folder = parts.add(DataFolder.open(dataDir, memory.storeBytes()));
+        OpenStore folder =
+                parts.add(new Location(dataDir, config.database()).open(settings.name(), memory.storeBytes()));
         OpenWorld open = OpenWorld.openForTool(folder, settings);
         RunningWorld running = parts.add(
-                new RunningWorld(config, settings, open, List.of(), new SimpleMeterRegistry(), memory.worldBytes()));
+                new RunningWorld(config, settings, open, List.of(), new SimpleMeterRegistry(), memory::worldBytes));
         running.start();
         world = running.world();
     }

@@ -48,7 +48,7 @@ public record OpenWorld(
     }
 
     /** Opens a world for a job on its terrain. Modules are loaded only if its generator is one of theirs. */
-    public static OpenWorld openForTool(DataFolder folder, WorldConfig config) throws StartException {
+    public static OpenWorld openForTool(OpenStore folder, WorldConfig config) throws StartException {
         boolean builtIn = Generators.NAMES.contains(
                 preview(folder.store(), config.name(), config.terrain()).getGenerator());
         OpenWorld open = builtIn
@@ -79,12 +79,7 @@ public record OpenWorld(
         WorldRecords records = new WorldRecords(store, name, clock);
         StoredWorld stored = read(records, name);
         StoredWorld world = stored == null ? create(wanted) : stored;
-        requireSame(name, "world.seed", wanted.seed(), world.getSeed());
-        requireSame(name, "world.generator", wanted.generator(), world.getGenerator());
-        requireSame(name, "world.min_y", wanted.minY(), world.getMinY());
-        requireSame(name, "world.max_y", wanted.maxY(), world.getMaxY());
-        requireSame(name, "world.shape", wanted.shape(), world.hasPlanet() ? PLANET : PLANE);
-        requireSame(name, "world.radius", wanted.radius(), world.getPlanet().getRadius());
+        requireAsPinned(name, wanted, world);
 
         BlockTable blocks = new BlockTable(world.getBlocksList());
         Rulebook rules;
@@ -119,6 +114,11 @@ public record OpenWorld(
         return new OpenWorld(pinned, blocks, generator, records, chunks, rules);
     }
 
+    /** Throws if the settings contradict what a stored world has pinned. Changes nothing. */
+    static void requireFit(WorldStore store, WorldConfig config) throws StartException {
+        requireAsPinned(config.name(), config.terrain(), preview(store, config.name(), config.terrain()));
+    }
+
     /** The world as it is stored, or as {@link #open} would create it. Changes nothing. */
     public static StoredWorld preview(WorldStore store, String name, WorldConfig.Terrain wanted) throws StartException {
         StoredWorld stored = read(new WorldRecords(store, name, InstantSource.system()), name);
@@ -133,6 +133,10 @@ public record OpenWorld(
         if (read instanceof Read.Corrupt<StoredWorld> corrupt) {
             throw StartException.failed(
                     "the record of world '" + name + "' is damaged: " + corrupt.cause() + "; restore a backup", null);
+        }
+        if (read instanceof Read.Found<StoredWorld> found && found.value().getUnfinishedCopy()) {
+            throw StartException.failed(
+                    "the copy of world '" + name + "' is not finished: run `loam copy` to its end", null);
         }
         return read instanceof Read.Found<StoredWorld> found ? found.value() : null;
     }
@@ -163,6 +167,16 @@ public record OpenWorld(
             throw StartException.misconfigured(
                     "world.generator: " + e.getMessage() + ", or add the module that has it");
         }
+    }
+
+    private static void requireAsPinned(String name, WorldConfig.Terrain wanted, StoredWorld world)
+            throws StartException {
+        requireSame(name, "world.seed", wanted.seed(), world.getSeed());
+        requireSame(name, "world.generator", wanted.generator(), world.getGenerator());
+        requireSame(name, "world.min_y", wanted.minY(), world.getMinY());
+        requireSame(name, "world.max_y", wanted.maxY(), world.getMaxY());
+        requireSame(name, "world.shape", wanted.shape(), world.hasPlanet() ? PLANET : PLANE);
+        requireSame(name, "world.radius", wanted.radius(), world.getPlanet().getRadius());
     }
 
     private static void requireSame(String world, String key, @Nullable Object wanted, Object stored)

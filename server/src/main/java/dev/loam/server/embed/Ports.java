@@ -1,7 +1,9 @@
 package dev.loam.server.embed;
 
 import dev.loam.protocol.admin.ServerInfo;
+import dev.loam.protocol.v1.Endpoint;
 import dev.loam.server.auth.Tls;
+import dev.loam.server.config.ConfigException;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.net.GameListener;
 import dev.loam.server.net.Site;
@@ -14,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -84,6 +87,26 @@ final class Ports {
                 ops.number(),
                 ops.tls(),
                 tls.fingerprint());
+    }
+
+    /** Where other servers send players. Throws {@link ConfigException} if that cannot be told. */
+    static Endpoint endpoint(ServerConfig.Cluster config, Game game) {
+        String host = config.host() != null ? config.host().replaceAll("[\\[\\]]", "") : nameOf(game.tcp.host());
+        String webSocket =
+                (game.web.tls() ? "wss://" : "ws://") + NetUtil.toSocketAddressString(host, game.web.number()) + "/ws";
+        return Endpoint.newBuilder()
+                .setHost(host)
+                .setPort(Objects.requireNonNullElse(config.port(), game.tcp.number()))
+                .setWebsocketUrl(Objects.requireNonNullElse(config.websocketUrl(), webSocket))
+                .build();
+    }
+
+    private static String nameOf(InetAddress bind) {
+        try {
+            return bind.isAnyLocalAddress() ? InetAddress.getLocalHost().getHostName() : NetUtil.toAddressString(bind);
+        } catch (UnknownHostException e) {
+            throw new ConfigException("this machine's name has no address: set cluster.host to where players reach it");
+        }
     }
 
     /** Left until all has started, so that a start that fails prints its one line alone. */

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +40,7 @@ final class RunningWorld implements AutoCloseable {
             OpenWorld open,
             List<? extends Audience> audiences,
             MeterRegistry meters,
-            long memoryBytes)
+            LongSupplier memoryBytes)
             throws StartException {
         int workerCount = Runtime.getRuntime().availableProcessors();
         workers = Executors.newFixedThreadPool(workerCount, new DefaultThreadFactory("loam-worker", true));
@@ -90,8 +91,14 @@ final class RunningWorld implements AutoCloseable {
         if (!beginStopping().join()) {
             LOG.warn("Stopping before all was saved. Acknowledged edits are in the journal, for the next start.");
         }
+        abandon();
+    }
+
+    /** Ends the threads, whatever is unsaved. */
+    void abandon() {
         thread.abandon();
         saved().join();
+        world.admin().close();
         workers.shutdownNow();
         writer.shutdown();
     }

@@ -29,15 +29,15 @@ final class ChannelLink implements Link, GameLoop.Pending {
 
     private final SocketChannel channel;
     private final Envelope envelope;
-    private final Consumer<Disconnect> onDisconnect;
+    private final Consumer<ServerMessage> onLastMessage;
     private final List<byte[]> frames = new ArrayList<>();
     private int frameBytes;
     private boolean open = true;
 
-    ChannelLink(SocketChannel channel, Envelope envelope, Consumer<Disconnect> onDisconnect) {
+    ChannelLink(SocketChannel channel, Envelope envelope, Consumer<ServerMessage> onLastMessage) {
         this.channel = channel;
         this.envelope = envelope;
-        this.onDisconnect = onDisconnect;
+        this.onLastMessage = onLastMessage;
     }
 
     boolean isOpen() {
@@ -72,14 +72,29 @@ final class ChannelLink implements Link, GameLoop.Pending {
 
     @Override
     public void disconnect(Disconnect.Reason reason, String detail) {
+        endWith(ServerMessage.newBuilder()
+                .setDisconnect(Disconnect.newBuilder().setReason(reason).setDetail(detail))
+                .build());
+    }
+
+    /** Ends the connection with a verdict that does not admit the player. */
+    void turnAway(Gate.Verdict verdict) {
+        if (verdict instanceof Gate.Refused refused) {
+            disconnect(refused.reason(), refused.detail());
+        } else if (verdict instanceof Gate.Redirected redirected) {
+            endWith(ServerMessage.newBuilder()
+                    .setRedirect(redirected.redirect())
+                    .build());
+        }
+    }
+
+    private void endWith(ServerMessage last) {
         if (!open) {
             return;
         }
-        Disconnect goodbye =
-                Disconnect.newBuilder().setReason(reason).setDetail(detail).build();
-        write(Frames.of(ServerMessage.newBuilder().setDisconnect(goodbye).build()));
+        write(Frames.of(last));
         open = false;
-        onDisconnect.accept(goodbye);
+        onLastMessage.accept(last);
         handOver();
         channel.writeAndFlush(envelope.last()).addListener(written -> channel.shutdownOutput());
         var closing = channel.eventLoop().schedule(this::reset, LINGER.toNanos(), TimeUnit.NANOSECONDS);

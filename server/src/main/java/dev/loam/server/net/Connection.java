@@ -7,11 +7,13 @@ import static dev.loam.protocol.v1.Disconnect.Reason.TIMED_OUT;
 
 import com.google.protobuf.CodedInputStream;
 import dev.loam.protocol.FrameDecoder;
+import dev.loam.protocol.Frames;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.v1.ClientMessage;
-import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.Login;
+import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.protocol.v1.Servers;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.stream.PlayerStream;
 import dev.loam.server.world.Allowance;
@@ -176,6 +178,7 @@ final class Connection extends FrameDecoder {
             }
         } else if (message.hasLogin() && !loginReceived) {
             loginReceived = true;
+            nameAlternatives();
             Login login = message.getLogin();
             var unused = gate.judge(login).thenAcceptAsync(verdict -> judged(login, verdict), channel.eventLoop());
         } else {
@@ -194,22 +197,36 @@ final class Connection extends FrameDecoder {
     }
 
     private void judged(Login login, Gate.Verdict verdict) {
-        if (verdict instanceof Gate.Refused refused) {
-            link.disconnect(refused.reason(), refused.detail());
-        } else if (verdict instanceof Gate.Admitted admitted && link.isOpen()) {
+        if (!(verdict instanceof Gate.Admitted admitted)) {
+            link.turnAway(verdict);
+        } else if (link.isOpen()) {
             loginDeadline.cancel(false);
             loop.stoppedWaiting(link);
             PlayerStream stream = loop.streams().open(link);
             if (login.getKeepsChunks()) {
                 stream.offerHashes();
             }
-            session = new Session(gate, stream, channel.eventLoop(), admitted);
+            session = new Session(gate, link, stream, channel.eventLoop(), admitted);
             session.enter(admitted.arrival());
+            nameAlternatives();
         }
     }
 
-    private void disconnected(Disconnect goodbye) {
-        log.dropped(who(), goodbye);
+    /** At the Login, and again once {@link Whereabouts} knows the client and tells it of changes. */
+    private void nameAlternatives() {
+        Servers others = gate.directory().alternatives();
+        if (others != null) {
+            link.write(Frames.of(ServerMessage.newBuilder().setServers(others).build()));
+            link.flush();
+        }
+    }
+
+    private void disconnected(ServerMessage last) {
+        if (last.hasDisconnect()) {
+            log.dropped(who(), last.getDisconnect());
+        } else {
+            log.redirected();
+        }
         end();
     }
 

@@ -20,11 +20,13 @@ final class ConnectionLog {
 
     private final Map<Disconnect.Reason, Counter> drops = new EnumMap<>(Disconnect.Reason.class);
     private final Counter departures;
+    private final Counter redirects;
     private final AtomicInteger connections = new AtomicInteger();
     private final Allowance lines = Allowance.forClient(System.nanoTime());
 
     ConnectionLog(MeterRegistry registry) {
         departures = counter(registry, "client_left");
+        redirects = counter(registry, "redirected");
         for (Disconnect.Reason reason : Disconnect.Reason.values()) {
             if (reason != Disconnect.Reason.UNRECOGNIZED && reason != Disconnect.Reason.REASON_UNSPECIFIED) {
                 drops.put(reason, counter(registry, reason.name().toLowerCase(Locale.ROOT)));
@@ -45,6 +47,10 @@ final class ConnectionLog {
 
     void left() {
         departures.increment();
+    }
+
+    void redirected() {
+        redirects.increment();
     }
 
     void dropped(String who, Disconnect goodbye) {

@@ -52,7 +52,11 @@ public final class GameListener implements AutoCloseable {
     /** As {@link #bind}, for the port that takes WebSockets at {@code /ws} and leaves other paths to the site. */
     public int bindWeb(InetSocketAddress address, Site site) throws IOException {
         List<String> allowed = config.allowedOrigins();
-        Origins origins = new Origins(origin -> allowed.contains(origin) || allowed.contains("*"), tls != null);
+        Origins origins = new Origins(
+                origin -> allowed.contains(origin)
+                        || allowed.contains("*")
+                        || gate.directory().isOwnOrigin(origin),
+                tls != null);
         var rules = new WebConnection.Rules(site, origins, config.loginTimeout(), log);
         return listen(
                 address,

@@ -17,6 +17,7 @@ import dev.loam.server.world.EditOutcome;
 import dev.loam.server.world.World;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Future;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +27,16 @@ final class Session {
     private static final int ARRIVAL_TIMEOUT_SECONDS = 10;
 
     private final Gate gate;
+    private final ChannelLink link;
     private final PlayerStream stream;
     private final EventExecutor thread;
     private final String name;
     private World world;
     private @Nullable Future<?> arrivalDeadline;
 
-    Session(Gate gate, PlayerStream stream, EventExecutor thread, Gate.Admitted admitted) {
+    Session(Gate gate, ChannelLink link, PlayerStream stream, EventExecutor thread, Gate.Admitted admitted) {
         this.gate = gate;
+        this.link = link;
         this.stream = stream;
         this.thread = thread;
         name = admitted.arrival().name();
@@ -43,11 +46,8 @@ final class Session {
 
     /** Sets off for the session's world. */
     void enter(Arrival arrival) {
-        cancelDeadline();
-        arrivalDeadline = thread.schedule(this::giveUpIfNotThere, ARRIVAL_TIMEOUT_SECONDS, TimeUnit.SECONDS);
-        gate.whereabouts().enter(stream, arrival, world);
-        // A ban made while the player was in no world found nobody to drop.
-        gate.checkBan(name).ifPresent(ban -> stream.disconnect(ban.reason(), ban.detail()));
+        setDeadline();
+        gate.whereabouts().enter(new Whereabouts.Guest(stream, to -> sendAfter(to, arrival)), arrival, world);
     }
 
     String name() {
@@ -118,13 +118,29 @@ final class Session {
     }
 
     private void travel(Destination destination, Arrival arrival) {
-        World next = gate.world(destination.world());
-        if (next == null) {
+        World next = gate.directory().local(destination.world());
+        if (!gate.directory().worldNames().contains(destination.world())) {
             stream.disconnect(Disconnect.Reason.UNKNOWN_WORLD, "the player was sent to a world that does not exist");
+        } else if (next == null) {
+            setDeadline();
+            gate.whereabouts().emigrate(stream, name, destination);
         } else if (gate.whereabouts().isCurrent(stream, name)) {
             world = next;
             enter(arrival);
         }
+    }
+
+    /** For any thread. The redirect follows all that the last world had to tell, such as the results of edits. */
+    private void sendAfter(String world, Arrival arrival) {
+        var unused = gate.directory()
+                .find(world)
+                .thenAccept(place -> stream.audience()
+                        .deliver(List.of(() -> link.turnAway(gate.sendAfter(place, world, arrival, isPlaying())))));
+    }
+
+    private void setDeadline() {
+        cancelDeadline();
+        arrivalDeadline = thread.schedule(this::giveUpIfNotThere, ARRIVAL_TIMEOUT_SECONDS, TimeUnit.SECONDS);
     }
 
     private void giveUpIfNotThere() {

@@ -1,8 +1,10 @@
 package dev.loam.server.ops;
 
 import dev.loam.server.world.WorldStatus;
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -11,24 +13,25 @@ import org.jspecify.annotations.Nullable;
 final class Health {
     static final int STALL_SECONDS = 10;
 
-    private final List<Pulse> worlds = new ArrayList<>();
+    private final Map<Supplier<WorldStatus>, Pulse> pulses = new HashMap<>();
+    private Collection<Supplier<WorldStatus>> worlds = List.of();
+    private Supplier<@Nullable String> dependency = () -> null;
     private boolean started;
     private boolean stopping;
 
     private static final class Pulse {
-        final Supplier<WorldStatus> status;
         long ticks = -1;
         long tickedAtNanos;
         long stalledSeconds;
-
-        Pulse(Supplier<WorldStatus> status) {
-            this.status = status;
-        }
     }
 
-    synchronized void started(List<Supplier<WorldStatus>> statuses) {
-        statuses.forEach(status -> worlds.add(new Pulse(status)));
+    synchronized void started(Collection<Supplier<WorldStatus>> statuses) {
+        worlds = statuses;
         started = true;
+    }
+
+    synchronized void dependOn(Supplier<@Nullable String> trouble) {
+        dependency = trouble;
     }
 
     synchronized void stopping() {
@@ -37,8 +40,10 @@ final class Health {
 
     /** To be called about once a second. */
     synchronized void sample(long nowNanos) {
-        for (Pulse world : worlds) {
-            long latest = world.status.get().ticks();
+        pulses.keySet().retainAll(worlds);
+        for (Supplier<WorldStatus> status : worlds) {
+            Pulse world = pulses.computeIfAbsent(status, key -> new Pulse());
+            long latest = status.get().ticks();
             if (latest != world.ticks) {
                 world.ticks = latest;
                 world.tickedAtNanos = nowNanos;
@@ -49,8 +54,10 @@ final class Health {
 
     /** What a restart might cure. A full disk is not among that. */
     synchronized @Nullable String whyNotAlive() {
-        long stalled =
-                worlds.stream().mapToLong(world -> world.stalledSeconds).max().orElse(0);
+        long stalled = pulses.values().stream()
+                .mapToLong(world -> world.stalledSeconds)
+                .max()
+                .orElse(0);
         return stalled >= STALL_SECONDS ? "a world has not ticked for " + stalled + " s" : null;
     }
 
@@ -65,12 +72,13 @@ final class Health {
         if (stopping || !started) {
             return whyNotRunning();
         }
-        for (Pulse world : worlds) {
-            String failure = world.status.get().storageFailure();
+        for (Supplier<WorldStatus> status : worlds) {
+            String failure = status.get().storageFailure();
             if (failure != null) {
                 return "storage cannot be written: " + failure;
             }
         }
-        return whyNotAlive();
+        String trouble = dependency.get();
+        return trouble != null ? trouble : whyNotAlive();
     }
 }

@@ -18,7 +18,7 @@ import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collection;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -34,6 +34,9 @@ public final class OpsServer implements AutoCloseable {
     private final EventLoopGroup loop = Transport.newLoops("loam-ops", 1);
     private final Lane openLane = new Lane("loam-ops-open", 4);
     private final Lane adminLane = new Lane("loam-ops-admin", 16);
+    /** Apart, or two servers whose threads all wait for each other would have none left to answer. */
+    private final Lane relayLane = new Lane("loam-ops-relayed", 16);
+
     private final Health health = new Health();
     private final Router routes = new Router();
     private final Router probes = new Router();
@@ -69,9 +72,19 @@ public final class OpsServer implements AutoCloseable {
         return routes;
     }
 
-    /** From now on the server is ready, and the admin API answers. */
-    public void started(List<Supplier<WorldStatus>> worlds) {
+    /** From now on the server is ready, and the admin API answers. The collection may change, if it is concurrent. */
+    public void started(Collection<Supplier<WorldStatus>> worlds) {
         health.started(worlds);
+    }
+
+    /** Makes the server unready whenever this names some trouble, even if it runs no world. */
+    public void dependOn(Supplier<@Nullable String> trouble) {
+        health.dependOn(trouble);
+    }
+
+    /** Carries out a request that another server has passed on, having checked its token. Returns at once. */
+    public void serveRelayed(byte[] request, Consumer<byte[]> reply) {
+        relayLane.run(() -> routes.answer(Relay.unpack(request)), response -> reply.accept(Relay.pack(response)));
     }
 
     public void stopping() {
@@ -82,6 +95,7 @@ public final class OpsServer implements AutoCloseable {
     public void close() {
         stopping();
         adminLane.close();
+        relayLane.close();
         openLane.close();
         loop.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }

@@ -83,39 +83,49 @@ public final class PlayerRoutes {
                 player.online().toSeconds());
     }
 
-    private static Bans list(BanList bans) {
+    private static Bans list(BanList bans) throws StorageException {
         return new Bans(bans.all().entrySet().stream()
                 .map(ban -> new Sanction(ban.getKey(), ban.getValue()))
                 .toList());
     }
 
-    private static Outcome kick(Worlds worlds, Sanction kick) {
+    private static Outcome kick(Worlds worlds, Sanction kick) throws StorageException {
         String reason = reason(kick, "kicked by an operator");
         if (!worlds.inAny(world -> world.disconnect(kick.name(), Disconnect.Reason.KICKED, reason))) {
+            worlds.followPlayer(kick.name());
             throw ApiException.notFound("'" + kick.name() + "' is not online");
         }
         LOG.info("Kicked {}: {}", kick.name(), reason);
         return new Outcome(kick.name(), true);
     }
 
-    private static Journey send(Worlds worlds, Journey journey) {
-        World to = worlds.named(journey.to());
-        Position position = null;
-        if (journey.x() != null && journey.y() != null && journey.z() != null) {
-            position = Position.standingIn(new BlockPos(
-                    Places.face(to.admin().info(), journey.face()), journey.x(), journey.y(), journey.z()));
-            if (!to.admin().canStandAt(position)) {
-                throw ApiException.badRequest(position.block() + " is outside world " + to.name());
-            }
-        } else if (journey.face() != null || journey.x() != null || journey.y() != null || journey.z() != null) {
-            throw ApiException.badRequest("give all of x, y and z, or none");
-        }
-        Destination destination = new Destination(to.name(), position);
+    private static Journey send(Worlds worlds, Journey journey) throws StorageException {
+        World to = worlds.byName().get(worlds.require(journey.to()));
+        Destination destination = new Destination(journey.to(), placeOf(journey, to));
         if (!worlds.inAny(world -> world.send(journey.name(), destination))) {
+            worlds.followPlayer(journey.name());
             throw ApiException.notFound("'" + journey.name() + "' is not online");
         }
-        LOG.info("Sent {} to world {}", journey.name(), to.name());
+        LOG.info("Sent {} to world {}", journey.name(), journey.to());
         return journey;
+    }
+
+    /** Another server's world cannot be asked now. It takes a place outside it to mean its spawn. */
+    private static @Nullable Position placeOf(Journey journey, @Nullable World to) {
+        if (journey.x() == null || journey.y() == null || journey.z() == null) {
+            if (journey.face() != null || journey.x() != null || journey.y() != null || journey.z() != null) {
+                throw ApiException.badRequest("give all of x, y and z, or none");
+            }
+            return null;
+        }
+        int face = to == null
+                ? Objects.requireNonNullElse(journey.face(), 0)
+                : Places.face(to.admin().info(), journey.face());
+        Position position = Position.standingIn(new BlockPos(face, journey.x(), journey.y(), journey.z()));
+        if (to != null && !to.admin().canStandAt(position)) {
+            throw ApiException.badRequest(position.block() + " is outside world " + to.name());
+        }
+        return position;
     }
 
     /** The ban comes first, or the player could be back before it. */
@@ -126,12 +136,13 @@ public final class PlayerRoutes {
         String reason = reason(ban, "banned by an operator");
         bans.ban(ban.name(), reason);
         LOG.info("Banned {}: {}", ban.name(), reason);
+        worlds.followPlayer(ban.name());
         return new Outcome(
                 ban.name(), worlds.inAny(world -> world.disconnect(ban.name(), Disconnect.Reason.BANNED, reason)));
     }
 
     private static Name unban(BanList bans, Name player) throws StorageException {
-        if (bans.reasonFor(player.name()).isEmpty() || !bans.unban(player.name())) {
+        if (!bans.unban(player.name())) {
             throw ApiException.notFound("'" + player.name() + "' is not banned");
         }
         LOG.info("Lifted the ban of {}", player.name());

@@ -19,15 +19,23 @@ public final class Request {
     private final HttpMethod method;
     private final String path;
     private final Map<String, List<String>> query;
+    private final String uri;
     private final String body;
+    private final boolean relayed;
 
     /** Throws {@link IllegalArgumentException} if the URL is malformed. */
     Request(FullHttpRequest http) {
-        QueryStringDecoder url = new QueryStringDecoder(http.uri());
-        method = http.method().equals(HttpMethod.HEAD) ? HttpMethod.GET : http.method();
+        this(http.method(), http.uri(), http.content().toString(UTF_8), false);
+    }
+
+    Request(HttpMethod method, String uri, String body, boolean relayed) {
+        QueryStringDecoder url = new QueryStringDecoder(uri);
+        this.method = method.equals(HttpMethod.HEAD) ? HttpMethod.GET : method;
+        this.uri = uri;
+        this.relayed = relayed;
         path = url.path();
         query = url.parameters();
-        body = http.content().toString(UTF_8).replaceFirst("^\uFEFF", "");
+        this.body = body.replaceFirst("^\uFEFF", "");
     }
 
     public String path() {
@@ -43,6 +51,19 @@ public final class Request {
 
     HttpMethod method() {
         return method;
+    }
+
+    String uri() {
+        return uri;
+    }
+
+    String body() {
+        return body;
+    }
+
+    /** Whether another server passed it on. */
+    boolean isRelayed() {
+        return relayed;
     }
 
     String world() {

@@ -15,6 +15,8 @@ import org.slf4j.LoggerFactory;
 public final class Router {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
 
+    private static final int MAX_ROUTINGS = 5;
+
     private final Map<String, Map<HttpMethod, Handler>> routes = new ConcurrentHashMap<>();
 
     /** May block. Returns a {@link Response}, or else a value to send as JSON. Refuses with {@link ApiException}. */
@@ -47,8 +49,7 @@ public final class Router {
                     .with(HttpHeaderNames.ALLOW, allowed);
         }
         try {
-            Object answer = handler.handle(request);
-            return answer instanceof Response response ? response : Response.json(answer);
+            return route(request, handler);
         } catch (ApiException e) {
             return Response.error(e);
         } catch (IOException | StorageException e) {
@@ -57,6 +58,24 @@ public final class Router {
             LOG.error("{} {} failed", request.method(), request.path(), e);
             return Response.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, "the request failed: see the server's log");
         }
+    }
+
+    /** A world or a player may move on while a request follows them, so it is routed afresh a few times. */
+    private static Response route(Request request, Handler handler) throws IOException, StorageException {
+        for (int attempt = 0; attempt < MAX_ROUTINGS; attempt++) {
+            try {
+                Object answer = handler.handle(request);
+                return answer instanceof Response response ? response : Response.json(answer);
+            } catch (Relay.Misdirected elsewhere) {
+                Response answer = request.isRelayed()
+                        ? Response.error(HttpResponseStatus.MISDIRECTED_REQUEST, "that is not on this server")
+                        : Relay.forward(request, elsewhere.peer);
+                if (answer != null) {
+                    return answer;
+                }
+            }
+        }
+        throw ApiException.unavailable("no server took the request, and nothing was done: try again");
     }
 
     private void add(HttpMethod method, String path, Handler handler) {

@@ -7,6 +7,7 @@ import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.world.World;
 import dev.loam.server.world.WorldStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +46,12 @@ public final class StatusRoutes {
     public static void addTo(Router router, Worlds worlds, ServerInfo info) {
         long startNanos = System.nanoTime();
         router.get("/api/server", request -> info);
-        router.get(
-                "/api/worlds",
-                request -> new Listing(worlds.byName().values().stream()
-                        .map(world -> status(world, System.nanoTime() - startNanos))
-                        .toList()));
+        router.get("/api/worlds", request -> {
+            List<Status> all = new ArrayList<>();
+            worlds.byName().values().forEach(world -> all.add(status(world, System.nanoTime() - startNanos)));
+            worlds.askOthers(request, Listing.class).forEach(theirs -> all.addAll(theirs.worlds()));
+            return new Listing(all);
+        });
         router.get("/api/status", request -> status(worlds.of(request), System.nanoTime() - startNanos));
     }
 

@@ -1,18 +1,30 @@
 package dev.loam.server.ops;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.protocol.admin.Json;
+import dev.loam.server.storage.StorageException;
 import dev.loam.server.world.RefusedException;
 import dev.loam.server.world.World;
 import dev.loam.server.world.WorldAdmin;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** How a handler finds the world that a request names, and waits for its answer. */
-public record Worlds(Map<String, World> byName) {
+/**
+ * How a handler finds the world that a request names, and waits for its answer. If the world is another server's, the
+ * handler goes no further, and that server gets the whole request. So look for it before changing anything.
+ */
+public record Worlds(Supplier<Map<String, World>> running, Peers peers) {
     private static final int TIMEOUT_SECONDS = 45;
     private static final String OUTCOME_UNKNOWN = "; a change that was asked for may or may not have been made";
 
@@ -20,19 +32,64 @@ public record Worlds(Map<String, World> byName) {
         return named(request.world());
     }
 
+    /** Those that run on this server now. */
+    public Map<String, World> byName() {
+        return running.get();
+    }
+
     public World named(String name) {
-        World world = byName.get(name);
+        Peers.Peer owner = peers.ownerOf(require(name));
+        if (owner != null) {
+            throw new Relay.Misdirected(owner);
+        }
+        World world = byName().get(name);
         if (world == null) {
-            throw ApiException.notFound(
-                    "there is no world '" + name + "': this server has " + String.join(", ", byName.keySet()));
+            throw ApiException.unavailable("world '" + name + "' is moving to another server");
         }
         return world;
+    }
+
+    /** Refuses a request for a world that does not exist, and keeps it on this server. */
+    public void require(Request request) {
+        require(request.world());
+    }
+
+    String require(String name) {
+        if (!peers.worldNames().contains(name)) {
+            throw ApiException.notFound(
+                    "there is no world '" + name + "': this server has " + String.join(", ", peers.worldNames()));
+        }
+        return name;
+    }
+
+    /** If the player is on another server, ends the handler and passes the request there. */
+    void followPlayer(String name) throws StorageException {
+        Peers.Peer host = peers.hostOf(name);
+        if (host != null) {
+            throw new Relay.Misdirected(host);
+        }
+    }
+
+    /** What the other servers answer to a request that changes nothing. Those that are slow are left out. */
+    <T> List<T> askOthers(Request request, Class<T> type) throws StorageException {
+        List<T> answers = new ArrayList<>();
+        for (Peers.Peer peer : request.isRelayed() ? List.<Peers.Peer>of() : peers.others()) {
+            try {
+                Response response = Relay.forward(request, peer, Duration.ofSeconds(3));
+                if (response != null && response.http().status().equals(HttpResponseStatus.OK)) {
+                    answers.add(Json.read(response.http().content().toString(UTF_8), type));
+                }
+            } catch (IOException e) {
+                // Left out.
+            }
+        }
+        return answers;
     }
 
     /** Asks all worlds at once about a player, and returns as soon as one has them, so a slow world delays nothing. */
     boolean inAny(Function<WorldAdmin, CompletableFuture<Boolean>> question) {
         CompletableFuture<Boolean> found = new CompletableFuture<>();
-        CompletableFuture<?>[] answers = byName.values().stream()
+        CompletableFuture<?>[] answers = byName().values().stream()
                 .map(world -> question.apply(world.admin()).thenAccept(yes -> {
                     if (yes) {
                         found.complete(true);

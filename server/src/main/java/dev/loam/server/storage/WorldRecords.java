@@ -123,6 +123,11 @@ public final class WorldRecords {
         store.write(commit.writes(keys, clock.millis()));
     }
 
+    /** Throws unless this process may still write the world. */
+    public void confirm() throws StorageException {
+        store.confirm();
+    }
+
     /** Visits this world's records in a table whose keys belong to worlds. */
     public void scan(Table table, WorldStore.Visitor visitor) throws StorageException {
         store.scan(table, keys.world(), visitor);
@@ -140,7 +145,9 @@ public final class WorldRecords {
                 reads.add(open(wanted.get(i), values.get(i), parser));
             }
         } catch (StorageException e) {
-            if (wanted.size() > 1) {
+            if (e instanceof UnreachableException) {
+                wanted.forEach(key -> reads.add(new Read.Failed<>(e.getMessage())));
+            } else if (wanted.size() > 1) {
                 // One bad key must not take the others with it.
                 wanted.forEach(key -> reads.add(readOne(table, key, parser)));
             } else if (e instanceof CorruptionException) {

@@ -15,6 +15,9 @@ public interface WorldStore {
      */
     void write(List<Write> writes) throws StorageException;
 
+    /** Stands in for a write of nothing: throws if the store is shared, and no longer this writer's for certain. */
+    default void confirm() throws StorageException {}
+
     /** Visits the keys that start with a prefix, in unsigned byte order. */
     void scan(Table table, byte[] prefix, Visitor visitor) throws StorageException;
 

@@ -5,7 +5,8 @@ import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.admin.AtomicFiles;
 import dev.loam.server.config.WorldConfig;
-import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.Location;
+import dev.loam.server.embed.OpenStore;
 import dev.loam.server.embed.OpenWorld;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.storage.ChunkSource;
@@ -30,7 +31,7 @@ public final class Export {
 
     /** Returns the number of chunks. */
     public static long run(
-            Path dataDir, WorldConfig config, ChunkBox box, Path file, Path blocksFile, Progress progress)
+            Location location, WorldConfig config, ChunkBox box, Path file, Path blocksFile, Progress progress)
             throws IOException, StartException, StorageException {
         requireTarget(file);
         requireTarget(blocksFile);
@@ -38,8 +39,8 @@ public final class Export {
             throw new ToolException("the terrain and its blocks need a file each, but both are " + file);
         }
         Path draft = file.resolveSibling(file.getFileName() + ".tmp");
-        try (DataFolder folder = StoppedWorld.openFitting(
-                dataDir, config, "the box", box.low().y(), box.high().y())) {
+        try (OpenStore folder = StoppedWorld.openFitting(
+                location, config, "the box", box.low().y(), box.high().y())) {
             OpenWorld world = OpenWorld.openForTool(folder, config);
             try {
                 write(world.chunks(), box, draft, progress);

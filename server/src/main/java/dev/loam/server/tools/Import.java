@@ -3,7 +3,8 @@ package dev.loam.server.tools;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.server.config.WorldConfig;
-import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.Location;
+import dev.loam.server.embed.OpenStore;
 import dev.loam.server.embed.OpenWorld;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.storage.Commit;
@@ -46,12 +47,12 @@ public final class Import {
         Arrays.setAll(worldIds, id -> names.containsKey(id) ? id : UNNAMED);
     }
 
-    public static Result run(Path dataDir, WorldConfig config, Path file, Path blocksFile, Progress progress)
+    public static Result run(Location location, WorldConfig config, Path file, Path blocksFile, Progress progress)
             throws IOException, StartException, StorageException {
         Import job = new Import(file, blocksFile, progress);
         job.survey();
-        try (DataFolder folder = StoppedWorld.openFitting(
-                dataDir, config, file.toString(), job.heights.getMin(), job.heights.getMax())) {
+        try (OpenStore folder = StoppedWorld.openFitting(
+                location, config, file.toString(), job.heights.getMin(), job.heights.getMax())) {
             OpenWorld world = OpenWorld.openForTool(folder, config);
             int newBlocks = job.register(world);
             job.store(world);

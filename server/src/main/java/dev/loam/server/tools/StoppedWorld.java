@@ -3,6 +3,8 @@ package dev.loam.server.tools;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.Location;
+import dev.loam.server.embed.OpenStore;
 import dev.loam.server.embed.OpenWorld;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.storage.format.StoredWorld;
@@ -23,17 +25,31 @@ public final class StoppedWorld {
         return open(dataDir);
     }
 
-    static DataFolder open(Path dataDir) throws StartException {
+    /** As {@link #openExisting(Path)}, in a folder or a database. */
+    public static OpenStore openExisting(Location location, String world) throws StartException {
+        if (!location.holds(world)) {
+            throw StartException.failed(
+                    "there is no world in " + location + (location.database() == null ? "" : " named " + world), null);
+        }
+        return open(location, world);
+    }
+
+    public static DataFolder open(Path dataDir) throws StartException {
         return DataFolder.open(dataDir, STORE_MEMORY_BYTES);
     }
 
-    /** Opens a folder whose world, stored or yet to be created, is tall enough. If it is not, nothing is created. */
-    static DataFolder openFitting(Path dataDir, WorldConfig config, String what, long lowestChunkY, long highestChunkY)
+    public static OpenStore open(Location location, String world) throws StartException {
+        return location.open(world, STORE_MEMORY_BYTES);
+    }
+
+    /** Opens a world that, stored or yet to be created, is tall enough. If it is not, nothing is created. */
+    static OpenStore openFitting(
+            Location location, WorldConfig config, String what, long lowestChunkY, long highestChunkY)
             throws StartException, ToolException {
-        if (!DataFolder.exists(dataDir)) {
+        if (!location.holds(config.name())) {
             requireWithinHeight(OpenWorld.create(config.terrain()), what, lowestChunkY, highestChunkY);
         }
-        DataFolder folder = open(dataDir);
+        OpenStore folder = open(location, config.name());
         try {
             StoredWorld world = OpenWorld.preview(folder.store(), config.name(), config.terrain());
             requireWithinHeight(world, what, lowestChunkY, highestChunkY);

@@ -129,17 +129,19 @@ final class Commits {
 
     private void write(Batch batch) {
         writing = true;
-        context.onWriter(() -> tryWrite(batch.commit), error -> {
+        context.onWriter(() -> tryWrite(batch), error -> {
             writing = false;
             error.ifPresentOrElse(this::failed, () -> succeeded(batch));
         });
     }
 
-    /** Runs on the writer. */
-    private Optional<String> tryWrite(Commit commit) {
+    /** Runs on the writer. An answer that changed nothing still vouches for the world, which another server may have. */
+    private Optional<String> tryWrite(Batch batch) {
         try {
-            if (!commit.isEmpty()) {
-                records.write(commit);
+            if (!batch.commit.isEmpty()) {
+                records.write(batch.commit);
+            } else if (batch.awaited) {
+                records.confirm();
             }
             return Optional.empty();
         } catch (StorageException e) {

@@ -44,8 +44,6 @@ final class DirtyChunks {
     private final Long2ObjectMap<Unsaved> unsavedByEntry = new Long2ObjectOpenHashMap<>();
 
     /** Past this, edits are refused. The game pauses at three quarters, and past half no snapshot waits. */
-    private final long journalLimitBytes;
-
     private long journalBytes;
 
     private record Encoding(DirtyChunk chunk, DirtyChunk.Draft draft, Snapshot snapshot, PublishedChunk.Encoded base) {}
@@ -60,7 +58,10 @@ final class DirtyChunks {
         this.context = context;
         this.residency = residency;
         this.commits = commits;
-        journalLimitBytes = Math.max(
+    }
+
+    private long journalLimitBytes() {
+        return Math.max(
                 MIN_JOURNAL_BYTES,
                 Math.min(MAX_JOURNAL_BYTES, context.surroundings().memoryBytes() / 8));
     }
@@ -79,11 +80,11 @@ final class DirtyChunks {
     }
 
     boolean isJournalFull() {
-        return journalBytes > journalLimitBytes;
+        return journalBytes > journalLimitBytes();
     }
 
     boolean hasRoomForGame() {
-        return journalBytes < journalLimitBytes / 4 * 3;
+        return journalBytes < journalLimitBytes() / 4 * 3;
     }
 
     /** The chunk must be loaded and available. */
@@ -106,7 +107,7 @@ final class DirtyChunks {
 
     /** Starts the snapshots that are due. A stopping world has them all due, and no budget. */
     void startSnapshots(boolean stopping) {
-        boolean hurry = stopping || journalBytes > journalLimitBytes / 2;
+        boolean hurry = stopping || journalBytes > journalLimitBytes() / 2;
         int room = MAX_SNAPSHOTS_IN_FLIGHT - saving.size();
         int budget = stopping ? room : Math.min(room, context.config().saving().snapshotsPerTick());
         Map<DirtyChunk, DirtyChunk.Draft> job = new LinkedHashMap<>();

@@ -17,7 +17,7 @@ final class ExpandedChunks {
     private final WorldContext context;
     private final Residency residency;
     private final DirtyChunks dirtyChunks;
-    private final long capacity;
+
     private final Object2ObjectLinkedOpenHashMap<ChunkPos, Expanded> quietestFirst =
             new Object2ObjectLinkedOpenHashMap<>();
 
@@ -36,14 +36,15 @@ final class ExpandedChunks {
         this.context = context;
         this.residency = residency;
         this.dirtyChunks = dirtyChunks;
-        capacity = Math.max(1, Math.min(MAX_CHUNKS, context.surroundings().memoryBytes() / 8 / CHUNK_BYTES));
     }
 
     /** The chunk must be loaded and available. */
     char[] voxels(ChunkPos pos) {
         Expanded expanded = quietestFirst.getAndMoveToLast(pos);
         if (expanded == null) {
-            if (quietestFirst.size() >= capacity) {
+            long capacity =
+                    Math.max(1, Math.min(MAX_CHUNKS, context.surroundings().memoryBytes() / 8 / CHUNK_BYTES));
+            while (quietestFirst.size() >= capacity) {
                 quietestFirst.removeFirst();
             }
             expanded = new Expanded(expand(pos));

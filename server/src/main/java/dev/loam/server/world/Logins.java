@@ -130,7 +130,7 @@ final class Logins {
     }
 
     private Position lastPosition(StoredPlayer record) {
-        boolean wasHere = record.getWorld().equals(context.config().name());
+        boolean wasHere = record.getWorld().equals(context.config().name()) && record.hasPose();
         return wasHere ? Position.from(record.getPose()) : Position.standingIn(rules.spawn());
     }
 

@@ -29,7 +29,7 @@ final class MemoryGuard {
     private final Views views;
     private final Players players;
     private final LongSupplier gameBytes;
-    private final long budgetBytes;
+
     private long resizedAtNanos;
 
     MemoryGuard(
@@ -45,7 +45,7 @@ final class MemoryGuard {
         this.expanded = expanded;
         this.views = views;
         this.players = players;
-        budgetBytes = context.surroundings().memoryBytes();
+
         resizedAtNanos = context.nowNanos() - GROW_GAP_NANOS;
     }
 
@@ -62,21 +62,21 @@ final class MemoryGuard {
     }
 
     long roomForCacheBytes() {
-        return Math.max(0, (long) (SHRINK_AT * budgetBytes) - neededBytes());
+        return Math.max(0, (long) (SHRINK_AT * budgetBytes()) - neededBytes());
     }
 
     boolean isShort() {
-        return isShrunk() || neededBytes() > SHRINK_AT * budgetBytes;
+        return isShrunk() || neededBytes() > SHRINK_AT * budgetBytes();
     }
 
     boolean isExhausted() {
-        return neededBytes() + chunks.residency().cachedBytes() > budgetBytes;
+        return neededBytes() + chunks.residency().cachedBytes() > budgetBytes();
     }
 
     void tick() {
         long waitedNanos = context.nowNanos() - resizedAtNanos;
         int radius = views.maxRadius();
-        if (neededBytes() > SHRINK_AT * budgetBytes) {
+        if (neededBytes() > SHRINK_AT * budgetBytes()) {
             if (radius > MIN_RADIUS_CHUNKS && waitedNanos >= SHRINK_GAP_NANOS) {
                 LOG.warn("Memory is short, so views shrink to {} chunks and logins are refused", radius - 1);
                 resize(radius - 1);
@@ -87,6 +87,10 @@ final class MemoryGuard {
         }
     }
 
+    private long budgetBytes() {
+        return context.surroundings().memoryBytes();
+    }
+
     private boolean isShrunk() {
         return views.maxRadius() < views.configuredRadius();
     }
@@ -95,7 +99,7 @@ final class MemoryGuard {
     private boolean fits(int largerRadius, int radius) {
         double growth = Math.pow((double) largerRadius / radius, 3) - 1;
         double viewBytes = players.all().size() * 4.2 * Math.pow(radius, 3) * Tickets.BYTES_PER_CHUNK;
-        return neededBytes() + growth * Math.min((double) neededBytes(), viewBytes) < GROW_TO * budgetBytes;
+        return neededBytes() + growth * Math.min((double) neededBytes(), viewBytes) < GROW_TO * budgetBytes();
     }
 
     private void resize(int radiusChunks) {

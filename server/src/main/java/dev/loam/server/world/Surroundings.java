@@ -5,6 +5,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
 
 /**
  * All that a world is given of the machine that it runs on.
@@ -13,7 +14,7 @@ import java.util.concurrent.Executor;
  * @param wallClock used only for the expiry of tickets
  * @param writer runs commits, of which the world has one in flight at a time
  * @param worldNames all the worlds that are configured, whether or not they run here
- * @param memoryBytes how much of the heap the world may fill
+ * @param memory how many bytes of the heap the world may fill, which changes as other worlds come and go
  */
 public record Surroundings(
         Runnable wake,
@@ -24,5 +25,9 @@ public record Surroundings(
         List<? extends Audience> audiences,
         Set<String> worldNames,
         MeterRegistry meters,
-        long memoryBytes,
-        int messagesPerSecond) {}
+        LongSupplier memory,
+        int messagesPerSecond) {
+    long memoryBytes() {
+        return memory.getAsLong();
+    }
+}

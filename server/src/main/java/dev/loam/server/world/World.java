@@ -55,6 +55,11 @@ public final class World {
         context.post(engine::beginStopping);
     }
 
+    /** Makes a commit of nothing, so that a store which has become unreachable is noticed before the next edit. */
+    public void probeStorage() {
+        context.post(() -> engine.commits.acknowledge(() -> {}));
+    }
+
     public String name() {
         return name;
     }

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,6 +26,8 @@ import java.util.function.Supplier;
  */
 public final class WorldAdmin {
     private final Engine engine;
+    private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
 
     /** One player, for a list. */
     public record Presence(
@@ -142,6 +145,13 @@ public final class WorldAdmin {
         });
     }
 
+    /** For once the world will never be stepped again. Refuses what is unanswered, and all that comes later. */
+    public void close() {
+        closed = true;
+        unanswered.forEach(answer -> refuse(
+                answer, "the world has stopped here; a change that was asked for may or may not have been made", true));
+    }
+
     static void refuse(CompletableFuture<?> answer, String why, boolean temporary) {
         answer.completeExceptionally(new RefusedException(why, temporary));
     }
@@ -178,9 +188,14 @@ public final class WorldAdmin {
         });
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // By identity.
     private <T> CompletableFuture<T> request(Consumer<CompletableFuture<T>> task) {
         CompletableFuture<T> answer = new CompletableFuture<>();
-        if (engine.context.inbox().offer(() -> task.accept(answer), 1)) {
+        unanswered.add(answer);
+        var unused = answer.whenComplete((result, failure) -> unanswered.remove(answer));
+        if (closed) {
+            refuse(answer, "the world has stopped here", true);
+        } else if (engine.context.inbox().offer(() -> task.accept(answer), 1)) {
             engine.context.surroundings().wake().run();
         } else {
             refuse(answer, "the world is too busy", true);

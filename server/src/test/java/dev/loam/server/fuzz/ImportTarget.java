@@ -6,6 +6,7 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.server.Wire;
 import dev.loam.server.config.ConfigSource;
 import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.Location;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.tools.Import;
 import dev.loam.server.tools.ToolException;
@@ -61,7 +62,7 @@ final class ImportTarget implements Target {
         byte[] terrain = kind == TERRAIN ? rest : terrain(kind == RECORD ? rest : new byte[0]);
         try {
             Import.run(
-                    scratch.resolve("data"),
+                    Location.inFolder(scratch.resolve("data")),
                     config,
                     Files.write(scratch.resolve("terrain"), terrain),
                     Files.write(scratch.resolve("blocks"), kind == BLOCKS ? rest : NAMES),

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
@@ -19,25 +20,40 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real processes, ended at random moments. {@code -Dloam.rounds=N} sets how often. */
 @Tag("system")
 class CrashTest {
-    private static final int ROUNDS = Integer.getInteger("loam.rounds", 3);
 
     /** Each round verifies its whole ledger, so a new one is begun now and then. The end verifies them all. */
     private static final int ROUNDS_PER_LEDGER = 20;
 
     private static final int KILLED_BY_SIGTERM = 128 + 15;
 
+    private final int rounds = Integer.getInteger("loam.rounds", usualRounds());
     private final Random random = new Random();
 
     @TempDir
     Path scratch;
 
-    private Path data;
-    private ServerProcess server;
+    Path data;
+    ServerProcess server;
 
     @BeforeEach
     void install() throws IOException {
         data = scratch.resolve("data");
         server = new ServerProcess(scratch, Workload.SNAPSHOTS_SOON, "tickets.max=100000");
+        server.storeIn(this::storageOf);
+    }
+
+    int usualRounds() {
+        return 3;
+    }
+
+    /** The settings that choose a folder's store. */
+    List<String> storageOf(Path folder) {
+        return List.of();
+    }
+
+    void pretendANewerFormat() throws IOException {
+        Path identity = data.resolve("loam.properties");
+        Files.writeString(identity, Files.readString(identity).replaceFirst("format=\\d+", "format=999"));
     }
 
     @AfterEach
@@ -49,7 +65,7 @@ class CrashTest {
     void acknowledgedEditsAndTicketsSurviveSigkill() throws Exception {
         Map<Integer, Workload> workloads = new TreeMap<>();
         long startMillis = timeStart();
-        for (int round = 1; round <= ROUNDS; round++) {
+        for (int round = 1; round <= rounds; round++) {
             Workload workload = workloads.computeIfAbsent(
                     (round - 1) / ROUNDS_PER_LEDGER, number -> new Workload(scratch.resolve(number + ".ledger")));
             workload.start(server);
@@ -71,7 +87,7 @@ class CrashTest {
             edits += workload.verify(server);
             tickets += workload.ticketsVerified();
         }
-        System.out.printf("After %d rounds, %d edits and %d tickets are as acknowledged%n", ROUNDS, edits, tickets);
+        System.out.printf("After %d rounds, %d edits and %d tickets are as acknowledged%n", rounds, edits, tickets);
         assertThat(edits).isPositive();
         assertThat(tickets).isPositive();
     }
@@ -80,7 +96,7 @@ class CrashTest {
     void sigtermUnderLoadSavesEverythingAndTellsThePlayers() throws Exception {
         Workload workload = new Workload(scratch.resolve("ledger"));
         server.start(data);
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             workload.start(server);
             Thread.sleep(random.nextLong(100, 500));
 
@@ -98,7 +114,7 @@ class CrashTest {
     void aFirstStartThatIsInterruptedLeavesAFolderThatStarts() throws Exception {
         long startMillis = timeStart();
         server.kill();
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             Path fresh = scratch.resolve("fresh-" + round);
             server.launch(fresh);
             Thread.sleep(random.nextLong(startMillis));
@@ -123,8 +139,7 @@ class CrashTest {
     void aNewerFormatIsRefusedAndNoFileChanges() throws Exception {
         server.start(data);
         server.kill();
-        Path identity = data.resolve("loam.properties");
-        Files.writeString(identity, Files.readString(identity).replaceFirst("format=\\d+", "format=999"));
+        pretendANewerFormat();
         Map<Path, String> before = survey();
 
         server.launch(data);

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
@@ -39,6 +40,7 @@ final class ServerProcess implements AutoCloseable {
     private final List<String> settings = new ArrayList<>(TestServer.FREE_PORTS);
     private List<String> wrapper = List.of();
     private String javaOptions = QUICK_START;
+    private Function<Path, List<String>> storage = folder -> List.of();
     private Path data;
     private Process process;
 
@@ -63,12 +65,18 @@ final class ServerProcess implements AutoCloseable {
         this.javaOptions = javaOptions;
     }
 
+    /** Gives more settings, for each data folder. */
+    void storeIn(Function<Path, List<String>> storage) {
+        this.storage = storage;
+    }
+
     /** Returns at once. */
     void launch(Path data) throws IOException {
         this.data = data;
         List<String> command = new ArrayList<>(wrapper);
         command.addAll(List.of(loam.toString(), "serve", "--data", data.toString()));
-        settings.forEach(setting -> command.addAll(List.of("--set", setting)));
+        Stream.concat(settings.stream(), storage.apply(data).stream())
+                .forEach(setting -> command.addAll(List.of("--set", setting)));
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().putAll(Map.of("JAVA_HOME", System.getProperty("java.home"), "JAVA_OPTS", javaOptions));
@@ -78,6 +86,10 @@ final class ServerProcess implements AutoCloseable {
     /** Returns once the server is ready. */
     void start(Path data) throws IOException {
         launch(data);
+        awaitReady();
+    }
+
+    void awaitReady() {
         await("the server's start", () -> {
             assertThat(isAlive()).as(log()).isTrue();
             return Files.exists(data.resolve(ServerInfo.FILE))
@@ -89,6 +101,14 @@ final class ServerProcess implements AutoCloseable {
     /** SIGKILL. */
     void kill() throws InterruptedException {
         process.destroyForcibly().waitFor();
+    }
+
+    /** Such as STOP or CONT. */
+    void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     /** SIGTERM. Returns the exit status. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.Location;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.storage.StoreFiles;
 import java.io.OutputStream;
@@ -122,11 +123,11 @@ class ImportExportTest {
     }
 
     private Import.Result importFile(WorldConfig config) throws Exception {
-        return Import.run(data, config, file, blocks, new Progress());
+        return Import.run(Location.inFolder(data), config, file, blocks, new Progress());
     }
 
     private Map<ChunkPos, char[]> export(ChunkBox box) throws Exception {
-        Export.run(data, FLAT, box, dir.resolve("out.gz"), dir.resolve("out.txt"), new Progress());
+        Export.run(Location.inFolder(data), FLAT, box, dir.resolve("out.gz"), dir.resolve("out.txt"), new Progress());
         return Terrain.read(dir.resolve("out.gz"));
     }
 }

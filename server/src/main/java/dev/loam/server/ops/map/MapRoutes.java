@@ -60,7 +60,7 @@ public final class MapRoutes {
         MapPage.addTo(router);
         Links links = new Links();
         router.post("/api/map/link", request -> {
-            worlds.of(request); // A wrong world is better refused now than in the browser.
+            worlds.require(request); // A wrong world is better refused now than in the browser.
             return new Link(links.make(secrets.adminToken(), System.nanoTime()));
         });
         router.post(
