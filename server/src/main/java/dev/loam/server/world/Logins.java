@@ -43,7 +43,7 @@ final class Logins {
         boolean replaces = drop(arrival.name(), REPLACED, "the same name logged in again");
         if (closed) {
             context.outbox().disconnect(client, SERVER_STOPPING, "the server is stopping");
-        } else if (!replaces && overloaded.getAsBoolean()) {
+        } else if (replaces ? !records.hasRoom() : overloaded.getAsBoolean()) {
             context.outbox().disconnect(client, OVERLOADED, "the server is short of memory");
         } else {
             clientsByName.put(arrival.name(), client);

@@ -51,6 +51,11 @@ final class PlayerRecords {
         }
     }
 
+    /** A leave is always saved, so while this is false nobody may come in, even in their own place. */
+    boolean hasRoom() {
+        return !commits.isBacklogFull();
+    }
+
     void joined(Player player, long version) {
         versions.put(player, version);
         moved(player);

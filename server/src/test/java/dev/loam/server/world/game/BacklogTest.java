@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.api.Data;
@@ -55,6 +56,14 @@ class BacklogTest {
         ann.teleport(AT.plus(1, 0, 0));
         env.tick();
         assertThat(ann.corrections()).isEqualTo(1);
+    }
+
+    @Test
+    void loggingInAgainCannotAddLeavesWithoutEndToAFullBacklog() {
+        Env env = TestModule.env(setup -> {});
+        env.join("ann", AT);
+        fillBacklog(env);
+        assertThat(env.join("ann").dropped()).isEqualTo(Disconnect.Reason.OVERLOADED);
     }
 
     @Test
