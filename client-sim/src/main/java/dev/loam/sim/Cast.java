@@ -49,10 +49,12 @@ final class Cast {
         geometry = Geometry.of(world);
         limits = welcome.getLimits();
         BlockPos spawn = BlockPos.from(world.getSpawn());
-        origin = Position.standingIn(
-                options.origin.isEmpty()
-                        ? spawn
-                        : new BlockPos(options.origin.get(0), spawn.y(), options.origin.get(1)));
+        int face = Objects.requireNonNullElse(options.face, spawn.face());
+        if (face != 0 && !world.hasPlanet()) {
+            throw new IllegalArgumentException("there is no face " + face + ": the world is flat");
+        }
+        List<Long> middle = options.origin.isEmpty() ? List.of(spawn.x(), spawn.z()) : options.origin;
+        origin = geometry.wrap(Position.standingIn(new BlockPos(face, middle.get(0), spawn.y(), middle.get(1))));
     }
 
     /** In the order of their logins. */

@@ -2,6 +2,7 @@ package dev.loam.sim;
 
 import dev.loam.client.ChunkCache;
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.admin.ServerOptions;
 import dev.loam.sim.path.FlyPath;
@@ -92,6 +93,13 @@ final class Options {
     List<Long> origin = new ArrayList<>();
 
     @Option(
+            names = "--face",
+            paramLabel = "N",
+            description = "On a planet, the face of the origin (default: the spawn's).")
+    @Nullable
+    Integer face;
+
+    @Option(
             names = "--spread",
             paramLabel = "BLOCKS",
             description = "The side of the square for join (default: 0), and for crowd and stall (default: 256).")
@@ -174,6 +182,7 @@ final class Options {
         require(editsEach > 0, "--edits must be at least 1");
         within("--sample", sample, 0, MAX_BOTS);
         within("--threads", threads, 1, 256);
+        within("--face", face == null ? 0 : face, 0, Planet.FACES - 1);
         require(origin.isEmpty() || origin.size() == 2, "--origin is two numbers, X,Z");
         origin.forEach(axis -> within("--origin", (double) axis, -BlockPos.LIMIT / 2, BlockPos.LIMIT / 2));
         require(prefix.matches("[A-Za-z0-9_.-]{1,16}"), "--prefix is 1 to 16 letters, digits, dots, _ or -");

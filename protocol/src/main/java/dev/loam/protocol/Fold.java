@@ -67,10 +67,18 @@ public record Fold(int face, int turns, long shiftX, long shiftZ) {
 
     /** Where a voxel of a chunk is in the chunk that that one folds to. */
     public int applyToVoxel(int index) {
+        if (turns == 0) {
+            return index;
+        }
         int x = index % ChunkPos.SIZE;
         int z = index / ChunkPos.SIZE % ChunkPos.SIZE;
         int mask = ChunkPos.SIZE - 1;
         return ChunkPos.voxelIndex((int) cellX(x, z, 0) & mask, index / ChunkPos.AREA, (int) cellZ(x, z, 0) & mask);
+    }
+
+    /** The inverse of {@link #applyToVoxel}. */
+    public int voxelBefore(int index) {
+        return new Fold(face, -turns & 3, 0, 0).applyToVoxel(index);
     }
 
     /** A square of the grid, {@code 1 << unit} blocks wide, is turned by its middle: at half the scale, 2x + 1. */

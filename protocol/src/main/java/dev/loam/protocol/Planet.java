@@ -52,7 +52,7 @@ public final class Planet implements Geometry {
         return new Planet(radius, -(grains / 2) * GRAIN, grains * GRAIN);
     }
 
-    static Planet from(PlanetInfo info) {
+    public static Planet from(PlanetInfo info) {
         if (info.getFaceSize() <= 0 || (info.getFaceSize() | info.getFaceMin()) % GRAIN != 0) {
             throw new ProtocolException("a planet's faces must have a size, and edges at multiples of " + GRAIN);
         }

@@ -1,5 +1,6 @@
 package dev.loam.server.cli;
 
+import picocli.CommandLine.Mixin;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.embed.Location;
@@ -43,6 +44,9 @@ final class ExportCommand extends OfflineCommand {
             description = "The chunk at the opposite corner, which is included.")
     ChunkPos to = new ChunkPos(0, 0, 0);
 
+    @Mixin
+    FaceOption face = new FaceOption();
+
     record Result(long chunks, boolean newWorld) {}
 
     @Override
@@ -51,7 +55,7 @@ final class ExportCommand extends OfflineCommand {
         WorldConfig settings = settings();
         Location location = location();
         boolean newWorld = !location.holds(world.name);
-        long chunks = ProgressDisplay.during(progress -> Export.run(location, settings, box, file, blocks, progress));
+        long chunks = ProgressDisplay.during(progress -> Export.run(location, settings, face.number(), box, file, blocks, progress));
         output.print(
                 new Result(chunks, newWorld),
                 result ->

@@ -1,5 +1,6 @@
 package dev.loam.server.cli;
 
+import picocli.CommandLine.Mixin;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.tools.Import;
@@ -21,12 +22,15 @@ final class ImportCommand extends OfflineCommand {
     @Option(names = "--blocks", required = true, paramLabel = "FILE", description = "Its blocks, one `id name` a line.")
     Path blocks = Path.of("");
 
+    @Mixin
+    FaceOption face = new FaceOption();
+
     @Override
     public Integer call() throws Exception {
         WorldConfig settings = settings();
         ServerConfig server = config.source().load().config();
         output.print(
-                ProgressDisplay.during(progress -> Import.run(location(), settings, file, blocks, progress)),
+                ProgressDisplay.during(progress -> Import.run(location(), settings, face.number(), file, blocks, progress)),
                 result -> "Imported %d chunks, and registered %d new blocks"
                         .formatted(result.chunks(), result.newBlocks()));
         server.whyNotServed(world.name).ifPresent(output::note);

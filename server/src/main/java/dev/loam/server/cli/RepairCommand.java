@@ -1,5 +1,7 @@
 package dev.loam.server.cli;
 
+import picocli.CommandLine.Mixin;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.embed.OpenStore;
 import dev.loam.server.storage.StorageException;
@@ -49,9 +51,12 @@ final class RepairCommand {
         @Parameters(index = "2", paramLabel = "CZ")
         long z;
 
+        @Mixin
+        FaceOption face = new FaceOption();
+
         @Override
         String reset(Repair repair) throws ToolException, StorageException {
-            return repair.chunk(new ChunkPos(x, y, z));
+            return repair.chunk(new ChunkPos(face.number(), x, y, z));
         }
     }
 
@@ -71,12 +76,15 @@ final class RepairCommand {
         @Parameters(index = "1", paramLabel = "CZ")
         long z;
 
+        @Mixin
+        FaceOption face = new FaceOption();
+
         @Option(names = "--owner", required = true, paramLabel = "O", description = "The ticket's owner.")
         String owner = "";
 
         @Override
         String reset(Repair repair) throws ToolException, StorageException {
-            return repair.ticket(x, z, owner);
+            return repair.ticket(new ColumnPos(face.number(), x, z), owner);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.loam.server.embed;
 import static dev.loam.server.config.WorldConfig.Terrain.PLANE;
 import static dev.loam.server.config.WorldConfig.Terrain.PLANET;
 
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Planet;
 import dev.loam.server.api.GameModule;
 import dev.loam.server.api.Generator;
@@ -155,6 +156,10 @@ public record OpenWorld(
                 .build();
     }
 
+    public static Geometry geometry(StoredWorld world) {
+        return world.hasPlanet() ? Planet.from(world.getPlanet()) : Geometry.plane();
+    }
+
     private static Generator generator(StoredWorld world, BlockTable blocks, Rulebook rules)
             throws StartException, Rulebook.SetupException {
         Generator own = rules.generator(world.getGenerator(), world.getSeed(), blocks);
@@ -162,7 +167,7 @@ public record OpenWorld(
             return own;
         }
         try {
-            return Generators.create(world.getGenerator(), world.getSeed(), blocks::register);
+            return Generators.create(world.getGenerator(), world.getSeed(), geometry(world), blocks::register);
         } catch (IllegalArgumentException e) {
             throw StartException.misconfigured(
                     "world.generator: " + e.getMessage() + ", or add the module that has it");

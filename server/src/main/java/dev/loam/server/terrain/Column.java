@@ -1,5 +1,7 @@
 package dev.loam.server.terrain;
 
+import dev.loam.protocol.ChunkPos;
+
 /** All that the chunks of one column share, in about 500 bytes. Immutable. */
 final class Column {
     final Relief relief;
@@ -14,14 +16,14 @@ final class Column {
     /** There is only water or air at and above this y. */
     final int openFrom;
 
-    Column(long chunkX, long chunkZ, Landscape landscape, Flora flora) {
-        relief = new Relief(landscape, chunkX, chunkZ);
-        trees = flora.plant(chunkX, chunkZ, relief);
+    Column(ChunkPos at, Landscape landscape, EdgeTrees planter) {
+        relief = new Relief(landscape, at.x(), at.z());
+        trees = planter.plant(at, relief);
         rockBelow = relief.lowest() - Biome.MAX_COVER_DEPTH;
         groundBelow = relief.highest();
         int top = groundBelow;
         for (int tree : trees) {
-            top = Math.max(top, flora.top(tree));
+            top = Math.max(top, planter.flora().top(tree));
         }
         openFrom = top;
     }

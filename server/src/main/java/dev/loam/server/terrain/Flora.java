@@ -31,7 +31,7 @@ final class Flora {
     }
 
     /** Its shapes are listed by level. */
-    private record Form(List<Shape> trunks, List<Shape> crowns, char wood, char foliage, int height) {}
+    private record Form(List<Shape> trunks, List<Shape> crowns, char wood, char foliage, int height, Species species) {}
 
     private final long seed;
     private final List<Form> forms = new ArrayList<>();
@@ -55,7 +55,7 @@ final class Flora {
             trunks.add(new Shape(0, 0, (trunk >> level) - 1, (x, y, z) -> true));
             crowns.add(crown(species, trunk, level));
         }
-        return new Form(trunks, crowns, ids.of(species.wood), ids.of(species.foliage), height);
+        return new Form(trunks, crowns, ids.of(species.wood), ids.of(species.foliage), height, species);
     }
 
     /** A voxel has foliage if any of its layers has, a little nearer the trunk than its middle. */
@@ -92,6 +92,15 @@ final class Flora {
     /** A y that is above all of a tree. */
     int top(int tree) {
         return y(tree) + formOf(tree).height;
+    }
+
+    boolean isLopsided(int tree) {
+        return formOf(tree).species == Species.CACTUS;
+    }
+
+    /** The same tree, as another column has it. */
+    static int moved(int tree, int x, int z) {
+        return pack((tree >> 12) & 0xFF, x, y(tree), z);
     }
 
     /** Crowns go first, so that none hides a trunk. */

@@ -12,6 +12,11 @@ final class Hash {
         return of(seed + y * 0x165667B19E3779F9L, x, z);
     }
 
+    /** A seed for one face of a planet. */
+    static long onFace(long seed, int face) {
+        return face == 0 ? seed : nth(seed, -face);
+    }
+
     /** The {@code n}th of a series of unrelated values. */
     static long nth(long seed, int n) {
         return mix(seed + (n + 1) * 0xD1B54A32D192ED03L);

@@ -4,9 +4,13 @@ import static dev.loam.protocol.ChunkPos.SIZE;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import dev.loam.server.api.Generator;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /**
  * Mountains, plains, rivers and seas. A chunk starts as stone; deposits and tunnels go into it, ground cover over it,
@@ -30,15 +34,18 @@ final class HillsGenerator implements Generator {
     private final ColumnCache<FarColumn> farColumns;
     private final BlockPos spawn;
 
-    HillsGenerator(long seed, ToIntFunction<String> blockIds) {
+    HillsGenerator(long seed, Geometry geometry, ToIntFunction<String> blockIds) {
         ids = new Material.Ids(blockIds);
-        Landscape landscape = new Landscape(Hash.nth(seed, 0));
+        List<Landscape> faces = IntStream.range(0, geometry instanceof Planet ? Planet.FACES : 1)
+                .mapToObj(face -> new Landscape(Hash.nth(seed, 0), geometry, face))
+                .toList();
         flora = new Flora(Hash.nth(seed, 1), ids);
-        deposits = new Deposits(Hash.nth(seed, 2), ids);
-        tunnels = new Tunnels(Hash.nth(seed, 3), ids);
-        columns = new ColumnCache<>(CACHED_COLUMNS, at -> new Column(at.x(), at.z(), landscape, flora));
-        farColumns = new ColumnCache<>(CACHED_FAR_COLUMNS, at -> new FarColumn(at, landscape, flora, ids));
-        spawn = SpawnFinder.find(landscape, columns);
+        deposits = new Deposits(Hash.nth(seed, 2), geometry, ids);
+        tunnels = new Tunnels(Hash.nth(seed, 3), geometry, ids);
+        EdgeTrees planter = new EdgeTrees(geometry, faces, flora);
+        columns = new ColumnCache<>(CACHED_COLUMNS, at -> new Column(at, faces.get(at.face()), planter));
+        farColumns = new ColumnCache<>(CACHED_FAR_COLUMNS, at -> new FarColumn(at, faces.get(at.face()), flora, ids));
+        spawn = SpawnFinder.find(geometry, faces, columns);
     }
 
     @Override

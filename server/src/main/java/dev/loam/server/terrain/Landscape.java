@@ -25,10 +25,6 @@ final class Landscape {
     private final Noise warmth;
     private final Noise rain;
 
-    Landscape(long seed) { // PLANET-TEMP
-        this(seed, Geometry.plane(), 0);
-    }
-
     /** That of one face, which goes on past its edges as its neighbours' do. */
     Landscape(long seed, Geometry geometry, int face) {
         this.geometry = geometry;

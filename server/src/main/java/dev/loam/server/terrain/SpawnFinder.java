@@ -4,6 +4,8 @@ import static dev.loam.protocol.ChunkPos.SIZE;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -20,16 +22,21 @@ final class SpawnFinder {
 
     private SpawnFinder() {}
 
-    static BlockPos find(Landscape landscape, ColumnCache<Column> columns) {
-        for (int firstRing = 0; ; firstRing += RINGS_AT_A_TIME) {
-            for (Site site : bestFirst(landscape, firstRing)) {
-                Column column = columns.get(new ChunkPos(site.chunkX, 0, site.chunkZ));
-                int height = column.relief.height(MIDDLE, MIDDLE);
-                if (column.relief.biome(MIDDLE, MIDDLE, height).top == Material.GRASS && isClear(column)) {
-                    return new BlockPos(middle(site.chunkX), height, middle(site.chunkZ));
+    /** A small planet may have no such place, and then its origin will do. */
+    static BlockPos find(Geometry geometry, List<Landscape> faces, ColumnCache<Column> columns) {
+        long rings = geometry instanceof Planet planet ? planet.faceSize() / (STRIDE_CHUNKS * SIZE) : Long.MAX_VALUE;
+        for (int face = 0; face < faces.size(); face++) {
+            for (int firstRing = 0; firstRing < rings; firstRing += RINGS_AT_A_TIME) {
+                for (Site site : bestFirst(faces.get(face), firstRing)) {
+                    ChunkPos at = new ChunkPos(face, site.chunkX, 0, site.chunkZ);
+                    if (geometry.contains(at) && isClearing(columns.get(at))) {
+                        return at.origin().plus(MIDDLE, columns.get(at).relief.height(MIDDLE, MIDDLE), MIDDLE);
+                    }
                 }
             }
         }
+        int height = columns.get(new ChunkPos(0, 0, 0)).relief.height(0, 0);
+        return new BlockPos(0, Math.max(Landscape.SEA_LEVEL, height), 0);
     }
 
     private static List<Site> bestFirst(Landscape landscape, int firstRing) {
@@ -65,10 +72,12 @@ final class SpawnFinder {
         return (water ? 40 : 0) + Math.min(here, 40) + 0.6f * highestFar - 2 * (highestNear - here);
     }
 
-    private static boolean isClear(Column column) {
-        return Arrays.stream(column.trees)
-                .allMatch(tree ->
-                        Math.max(Math.abs(Flora.x(tree) - MIDDLE), Math.abs(Flora.z(tree) - MIDDLE)) > CLEARING);
+    private static boolean isClearing(Column column) {
+        int height = column.relief.height(MIDDLE, MIDDLE);
+        return column.relief.biome(MIDDLE, MIDDLE, height).top == Material.GRASS
+                && Arrays.stream(column.trees)
+                        .allMatch(tree -> Math.max(Math.abs(Flora.x(tree) - MIDDLE), Math.abs(Flora.z(tree) - MIDDLE))
+                                > CLEARING);
     }
 
     private static long middle(int chunk) {

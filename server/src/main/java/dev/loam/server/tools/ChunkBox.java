@@ -32,7 +32,12 @@ public record ChunkBox(ChunkPos low, ChunkPos high) {
         return low.plus(column / depth(), index % height(), column % depth());
     }
 
-    private long height() {
+    ChunkPos nearestToOrigin() {
+        return new ChunkPos(
+                Math.max(low.x(), Math.min(0, high.x())), low.y(), Math.max(low.z(), Math.min(0, high.z())));
+    }
+
+    long height() {
         return high.y() - low.y() + 1;
     }
 

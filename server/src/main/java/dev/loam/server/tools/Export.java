@@ -13,6 +13,7 @@ import dev.loam.server.storage.ChunkSource;
 import dev.loam.server.storage.Disk;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.storage.StorageException;
+import dev.loam.server.storage.format.StoredWorld;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -31,7 +32,7 @@ public final class Export {
 
     /** Returns the number of chunks. */
     public static long run(
-            Location location, WorldConfig config, ChunkBox box, Path file, Path blocksFile, Progress progress)
+            Location location, WorldConfig config, int face, ChunkBox box, Path file, Path blocksFile, Progress progress)
             throws IOException, StartException, StorageException {
         requireTarget(file);
         requireTarget(blocksFile);
@@ -40,17 +41,29 @@ public final class Export {
         }
         Path draft = file.resolveSibling(file.getFileName() + ".tmp");
         try (OpenStore folder = StoppedWorld.openFitting(
-                location, config, "the box", box.low().y(), box.high().y())) {
+                location, config, world -> requireRoom(world, face, box))) {
             OpenWorld world = OpenWorld.openForTool(folder, config);
             try {
-                write(world.chunks(), box, draft, progress);
+                long count = write(world.chunks(), FileLayout.of(world.pinned(), face), box, draft, progress);
                 AtomicFiles.write(blocksFile, BlocksFile.format(world.blocks().names()));
                 Disk.rename(draft, file);
+                return count;
             } finally {
                 Files.deleteIfExists(draft);
             }
         }
-        return box.count();
+    }
+
+    /** A box may go round a planet's corner, but neither lie wholly past one nor reach the far side. */
+    private static void requireRoom(StoredWorld world, int face, ChunkBox box) throws ToolException {
+        StoppedWorld.requireWithinHeight(
+                world, "the box", box.low().y(), box.high().y());
+        FileLayout layout = FileLayout.of(world, face);
+        layout.require("the box", box.nearestToOrigin());
+        for (ChunkPos corner : List.of(box.low(), box.high())) {
+            layout.require("the box", new ChunkPos(corner.x(), 0, 0));
+            layout.require("the box", new ChunkPos(0, 0, corner.z()));
+        }
     }
 
     /** A rename would replace a device or a pipe, not write to it. */
@@ -63,9 +76,13 @@ public final class Export {
         }
     }
 
-    private static void write(ChunkSource source, ChunkBox box, Path file, Progress progress)
+    private static long write(ChunkSource source, FileLayout layout, ChunkBox box, Path file, Progress progress)
             throws IOException, StorageException {
-        progress.begin("Exporting chunks", box.count());
+        long count = box.height()
+                * LongStream.range(0, box.count() / box.height())
+                        .filter(column -> layout.has(box.chunk(column * box.height())))
+                        .count();
+        progress.begin("Exporting chunks", count);
         try (FileChannel channel = FileChannel.open(
                 file, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE)) {
             TerrainWriter writer = new TerrainWriter(Channels.newOutputStream(channel));
@@ -76,23 +93,29 @@ public final class Export {
                 for (long from = 0; from < box.count(); from += BATCH_CHUNKS) {
                     List<ChunkPos> chunks = LongStream.range(from, Math.min(from + BATCH_CHUNKS, box.count()))
                             .mapToObj(box::chunk)
+                            .filter(layout::has)
                             .toList();
-                    pipeline.submit(() -> TerrainWriter.compress(records(source, chunks)));
+                    if (!chunks.isEmpty()) {
+                        pipeline.submit(() -> TerrainWriter.compress(records(source, layout, chunks)));
+                    }
                 }
                 pipeline.finish();
             }
             writer.finish();
             channel.force(true);
         }
+        return count;
     }
 
-    private static List<byte[]> records(ChunkSource source, List<ChunkPos> chunks) throws ToolException {
+    private static List<byte[]> records(ChunkSource source, FileLayout layout, List<ChunkPos> inFile)
+            throws ToolException {
+        List<ChunkPos> chunks = inFile.stream().map(layout::inWorld).toList();
         List<ChunkSource.Result> results = source.load(chunks);
         List<byte[]> records = new ArrayList<>(chunks.size());
         char[] voxels = new char[ChunkPos.VOLUME];
         for (int i = 0; i < chunks.size(); i++) {
             decode(chunks.get(i), results.get(i), voxels);
-            records.add(TerrainRecord.format(chunks.get(i), voxels));
+            records.add(TerrainRecord.format(inFile.get(i), layout.turn(inFile.get(i), voxels, false)));
         }
         return records;
     }

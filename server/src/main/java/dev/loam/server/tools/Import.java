@@ -1,6 +1,7 @@
 package dev.loam.server.tools;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.embed.Location;
@@ -12,13 +13,16 @@ import dev.loam.server.storage.Patches;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.storage.Snapshot;
 import dev.loam.server.storage.StorageException;
+import dev.loam.server.storage.format.StoredWorld;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.BiFunction;
 
@@ -38,6 +42,7 @@ public final class Import {
     private final int[] worldIds = new int[Character.MAX_VALUE + 1];
 
     private final LongSummaryStatistics heights = new LongSummaryStatistics();
+    private final Set<ColumnPos> columns = new LinkedHashSet<>();
 
     private Import(Path file, Path blocksFile, Progress progress) throws IOException {
         this.file = file;
@@ -47,15 +52,15 @@ public final class Import {
         Arrays.setAll(worldIds, id -> names.containsKey(id) ? id : UNNAMED);
     }
 
-    public static Result run(Location location, WorldConfig config, Path file, Path blocksFile, Progress progress)
+    public static Result run(Location location, WorldConfig config, int face, Path file, Path blocksFile, Progress progress)
             throws IOException, StartException, StorageException {
         Import job = new Import(file, blocksFile, progress);
         job.survey();
         try (OpenStore folder = StoppedWorld.openFitting(
-                location, config, file.toString(), job.heights.getMin(), job.heights.getMax())) {
+                location, config, world -> job.requireRoom(world, face))) {
             OpenWorld world = OpenWorld.openForTool(folder, config);
             int newBlocks = job.register(world);
-            job.store(world);
+            job.store(world, FileLayout.of(world.pinned(), face));
             return new Result(job.heights.getCount(), newBlocks);
         }
     }
@@ -65,11 +70,20 @@ public final class Import {
         try (TerrainReader reader = new TerrainReader(file)) {
             forEachBatch(reader, (chunk, voxels) -> chunk, chunks -> {
                 chunks.forEach(chunk -> heights.accept(chunk.y()));
+                chunks.forEach(chunk -> columns.add(chunk.column()));
                 progress.set(new Progress.State("Checking bytes", reader.compressedBytesRead(), size));
             });
         }
         if (heights.getCount() == 0) {
             throw new ToolException(file + " holds no chunk");
+        }
+    }
+
+    private void requireRoom(StoredWorld world, int face) throws ToolException {
+        StoppedWorld.requireWithinHeight(world, file.toString(), heights.getMin(), heights.getMax());
+        FileLayout layout = FileLayout.of(world, face);
+        for (ColumnPos column : columns) {
+            layout.require(file.toString(), column.chunk(0));
         }
     }
 
@@ -88,16 +102,20 @@ public final class Import {
         return all.size() - world.pinned().getBlocksCount();
     }
 
-    private void store(OpenWorld world) throws IOException, StorageException {
+    private void store(OpenWorld world, FileLayout layout) throws IOException, StorageException {
         progress.begin("Importing chunks", heights.getCount());
         List<Snapshot> unsaved = new ArrayList<>();
         try (TerrainReader reader = new TerrainReader(file)) {
-            forEachBatch(reader, (chunk, voxels) -> new Snapshot(chunk, 0, VoxelCodec.encode(voxels)), snapshots -> {
-                unsaved.addAll(snapshots);
-                if (unsaved.size() >= CHUNKS_PER_COMMIT) {
-                    save(world, unsaved);
-                }
-            });
+            forEachBatch(
+                    reader,
+                    (chunk, voxels) ->
+                            new Snapshot(layout.inWorld(chunk), 0, VoxelCodec.encode(layout.turn(chunk, voxels, true))),
+                    snapshots -> {
+                        unsaved.addAll(snapshots);
+                        if (unsaved.size() >= CHUNKS_PER_COMMIT) {
+                            save(world, unsaved);
+                        }
+                    });
         }
         save(world, unsaved);
         progress.begin("Making far terrain", Progress.UNKNOWN);

@@ -40,7 +40,7 @@ record RecordName(String name, String remedy) {
         ChunkPos chunk = Keys.chunkOf(key);
         return new RecordName(
                 chunk.y() == StateEntries.COLUMN_LAYER ? "data of " + chunk.column() : chunk.toString(),
-                "loam repair chunk " + chunk.x() + " " + chunk.y() + " " + chunk.z() + world(key));
+                "loam repair chunk " + chunk.x() + " " + chunk.y() + " " + chunk.z() + face(chunk.face()) + world(key));
     }
 
     private static RecordName tile(byte[] key) {
@@ -52,12 +52,13 @@ record RecordName(String name, String remedy) {
 
     private static RecordName ticket(byte[] key) {
         StoredTicket ticket = Keys.ticketOf(key);
+        int face = ticket.getColumn().getFace();
         long x = ticket.getColumn().getX();
         long z = ticket.getColumn().getZ();
         String owner = word(ticket.getOwner());
         return new RecordName(
-                "ticket of " + owner + " at " + x + "," + z,
-                "loam repair ticket " + x + " " + z + " --owner " + owner + world(key));
+                "ticket of " + owner + " at " + x + "," + z + (face == 0 ? "" : " on face " + face),
+                "loam repair ticket " + x + " " + z + " --owner " + owner + face(face) + world(key));
     }
 
     private static RecordName player(String name) {
@@ -66,6 +67,10 @@ record RecordName(String name, String remedy) {
 
     private static RecordName raw(Table table, byte[] key, String remedy) {
         return new RecordName("key " + HexFormat.of().formatHex(key) + " in " + table, remedy);
+    }
+
+    private static String face(int face) {
+        return face == 0 ? "" : " --face " + face;
     }
 
     private static String world(byte[] key) {

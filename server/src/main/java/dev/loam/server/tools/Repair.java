@@ -1,6 +1,7 @@
 package dev.loam.server.tools;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.server.storage.Commit;
 import dev.loam.server.storage.CorruptionException;
@@ -34,9 +35,9 @@ public final class Repair {
         return reset(Table.CHUNK, records.keys().chunk(chunk));
     }
 
-    public String ticket(long columnX, long columnZ, String owner) throws ToolException, StorageException {
+    public String ticket(ColumnPos column, String owner) throws ToolException, StorageException {
         StoredTicket ticket = StoredTicket.newBuilder()
-                .setColumn(new ChunkPos(columnX, 0, columnZ).toWire())
+                .setColumn(column.chunk(0).toWire())
                 .setOwner(owner)
                 .build();
         return reset(Table.TICKET, records.keys().ticket(ticket));

@@ -14,6 +14,10 @@ import java.nio.file.Path;
 public final class StoppedWorld {
     private static final long STORE_MEMORY_BYTES = 64 << 20;
 
+    interface Fit {
+        void require(StoredWorld world) throws ToolException;
+    }
+
     private StoppedWorld() {}
 
     /** For a job that makes no sense on a new world, so that a mistyped path is not taken for one. */
@@ -42,17 +46,17 @@ public final class StoppedWorld {
         return location.open(world, STORE_MEMORY_BYTES);
     }
 
-    /** Opens a world that, stored or yet to be created, is tall enough. If it is not, nothing is created. */
+    /** Opens a world that, stored or yet to be created, has room for a job. If it has not, nothing is created. */
     static OpenStore openFitting(
-            Location location, WorldConfig config, String what, long lowestChunkY, long highestChunkY)
+            Location location, WorldConfig config, Fit fit)
             throws StartException, ToolException {
         if (!location.holds(config.name())) {
-            requireWithinHeight(OpenWorld.create(config.terrain()), what, lowestChunkY, highestChunkY);
+            fit.require(OpenWorld.create(config.terrain()));
         }
         OpenStore folder = open(location, config.name());
         try {
             StoredWorld world = OpenWorld.preview(folder.store(), config.name(), config.terrain());
-            requireWithinHeight(world, what, lowestChunkY, highestChunkY);
+            fit.require(world);
             return folder;
         } catch (StartException | ToolException e) {
             folder.close();
@@ -60,7 +64,7 @@ public final class StoppedWorld {
         }
     }
 
-    private static void requireWithinHeight(StoredWorld world, String what, long lowestChunkY, long highestChunkY)
+    static void requireWithinHeight(StoredWorld world, String what, long lowestChunkY, long highestChunkY)
             throws ToolException {
         long low = lowestChunkY * ChunkPos.SIZE;
         long high = (highestChunkY + 1) * ChunkPos.SIZE - 1;

@@ -64,6 +64,7 @@ final class ImportTarget implements Target {
             Import.run(
                     Location.inFolder(scratch.resolve("data")),
                     config,
+                    0,
                     Files.write(scratch.resolve("terrain"), terrain),
                     Files.write(scratch.resolve("blocks"), kind == BLOCKS ? rest : NAMES),
                     new Progress());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.embed.DataFolder;
@@ -76,7 +77,7 @@ class CheckRepairTest {
         repair.chunk(new ChunkPos(-1, -6, 7));
         repair.chunk(new ChunkPos(1, 0, 0));
         repair.chunk(new ChunkPos(2, 0, 0));
-        repair.ticket(-4, 9, ticket.getOwner());
+        repair.ticket(new ColumnPos(-4, 9), ticket.getOwner());
         repair.player("ann");
         assertThat(check().damaged()).isZero();
         assertThat(check().records()).containsEntry("chunk", 1L).containsEntry("quarantine", 5L);

@@ -8,6 +8,8 @@ import dev.loam.client.LocalWorld;
 import dev.loam.client.WorldClient;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Planet;
+import dev.loam.protocol.Position;
 import dev.loam.protocol.admin.Json;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.server.TestServer;
@@ -46,6 +48,63 @@ class CommandsTest {
     @BeforeEach
     void nameFolders() {
         data = dir.resolve("data");
+    }
+
+    @Test
+    void aFileGoesRoundAPlanetsCornerAndIsTurnedToFitTheFacesBesideIt() throws Exception {
+        Planet planet = Planet.ofRadius(1000);
+        Map<ChunkPos, char[]> terrain = Terrain.madeUp(new ChunkBox(new ChunkPos(31, 0, 31), new ChunkPos(32, 0, 32)));
+        Path file = Terrain.write(dir.resolve("in.gz"), terrain);
+        Path blocks = Terrain.writeBlocks(dir.resolve("in.txt"));
+        Object[] load = {
+            "import",
+            file,
+            "--blocks",
+            blocks,
+            "--data",
+            data,
+            "--face",
+            5,
+            "--set",
+            "world.shape=planet",
+            "--set",
+            "world.radius=1000",
+            "--set",
+            "world.generator=void"
+        };
+        assertThat(loam(1, load)).contains("reaches column 32,32");
+        assertThat(data).doesNotExist();
+        terrain.remove(new ChunkPos(32, 0, 32));
+        Terrain.write(file, terrain);
+        loam(0, load);
+
+        List<String> names;
+        try (TestServer server = new TestServer(data, "loading.distance=64")) {
+            WorldClient ann =
+                    server.connect(server.player("ann").start(Position.standingIn(new BlockPos(5, 1023, 0, 1023))));
+            TestServer.await(ann.wholeView());
+            names = ann.world().info().getBlocksList();
+            terrain.forEach((chunk, voxels) -> {
+                ChunkPos unfolded = new ChunkPos(5, chunk.x(), 0, chunk.z());
+                char[] seen = new char[ChunkPos.VOLUME];
+                for (int i = 0; i < seen.length; i++) {
+                    seen[i] = (char)
+                            ann.world().block(planet.wrap(unfolded.block(i))).orElseThrow();
+                }
+                assertThat(seen).isEqualTo(Terrain.translate(voxels, names));
+            });
+        }
+
+        Object[] save = {
+            "export", file, "--blocks", blocks, "--data", data, "--face", 5, "--from", "31,0,31", "--to", "32,0,32"
+        };
+        assertThat(loam(0, save)).contains("3 chunks");
+        assertThat(Terrain.read(file))
+                .containsOnlyKeys(terrain.keySet())
+                .allSatisfy(
+                        (chunk, voxels) -> assertThat(voxels).isEqualTo(Terrain.translate(terrain.get(chunk), names)));
+        save[save.length - 1] = "80,0,31";
+        assertThat(loam(1, save)).contains("reaches column 80,0");
     }
 
     @Test

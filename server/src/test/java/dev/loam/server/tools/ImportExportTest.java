@@ -123,11 +123,11 @@ class ImportExportTest {
     }
 
     private Import.Result importFile(WorldConfig config) throws Exception {
-        return Import.run(Location.inFolder(data), config, file, blocks, new Progress());
+        return Import.run(Location.inFolder(data), config, 0, file, blocks, new Progress());
     }
 
     private Map<ChunkPos, char[]> export(ChunkBox box) throws Exception {
-        Export.run(Location.inFolder(data), FLAT, box, dir.resolve("out.gz"), dir.resolve("out.txt"), new Progress());
+        Export.run(Location.inFolder(data), FLAT, 0, box, dir.resolve("out.gz"), dir.resolve("out.txt"), new Progress());
         return Terrain.read(dir.resolve("out.gz"));
     }
 }
