@@ -48,6 +48,10 @@ public sealed interface Geometry permits Plane, Planet {
         return homeward(chunk).apply(chunk);
     }
 
+    default ColumnPos wrap(ColumnPos column) {
+        return wrap(column.chunk(0)).column();
+    }
+
     default Position wrap(Position position) {
         return homeward(position.block()).apply(position);
     }

@@ -3,6 +3,7 @@ package dev.loam.server.api;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import java.time.Instant;
 import java.util.List;
@@ -11,11 +12,15 @@ import java.util.Set;
 
 /**
  * One world, for use inside a callback. A callback reads what it has written. To touch a chunk that is not loaded
- * throws, which undoes the callback; for a block's update, {@link BorderPolicy} says what follows.
+ * throws, which undoes the callback; for a block's update, {@link BorderPolicy} says what follows. On a
+ * planet every method takes an address that has run off its face, so {@code at.plus(1, 0, 0)} is always a neighbour.
  */
 public interface GameWorld {
     /** What {@link #block} answers beyond the world's height or border, and in a damaged chunk. */
     int OUTSIDE = -1;
+
+    /** For comparing places, which on a planet may be on different faces. */
+    Geometry geometry();
 
     /** How many ticks have been simulated since the server started. */
     long tick();

@@ -3,6 +3,8 @@ package dev.loam.server.api;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import dev.loam.protocol.Position;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** What a module declares in {@link GameModule#setUp}. An event that no module asks for costs nothing. */
 public interface Setup {
     String worldName();
+
+    /** The world's shape. A generator for a {@link Planet} has no seams if it works from {@link Planet#toSpace}. */
+    Geometry geometry();
 
     /**
      * Reads the section {@code game.NAME} into a record. A component {@code maxDepth} is the key {@code max_depth}, and

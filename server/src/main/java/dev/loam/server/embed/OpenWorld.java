@@ -39,13 +39,18 @@ public record OpenWorld(
     private static final int DEFAULT_MAX_Y = 511;
 
     private interface Rules {
-        Rulebook setUp(BlockTable blocks) throws Rulebook.SetupException;
+        Rulebook setUp(Geometry geometry, BlockTable blocks) throws Rulebook.SetupException;
     }
 
     /** Opens a world to be played, with these instances of its modules. */
     public static OpenWorld open(WorldStore store, WorldConfig config, List<GameModule> modules, InstantSource clock)
             throws StartException {
-        return open(store, config.name(), config.terrain(), clock, blocks -> new Rulebook(modules, config, blocks));
+        return open(
+                store,
+                config.name(),
+                config.terrain(),
+                clock,
+                (geometry, blocks) -> new Rulebook(modules, config, geometry, blocks));
     }
 
     /** Opens a world for a job on its terrain. Modules are loaded only if its generator is one of theirs. */
@@ -61,7 +66,7 @@ public record OpenWorld(
     /** Opens a world without modules. */
     public static OpenWorld open(WorldStore store, String name, WorldConfig.Terrain wanted, InstantSource clock)
             throws StartException {
-        return open(store, name, wanted, clock, blocks -> new Rulebook());
+        return open(store, name, wanted, clock, (geometry, blocks) -> new Rulebook());
     }
 
     /** What a running world needs. */
@@ -86,7 +91,7 @@ public record OpenWorld(
         Rulebook rules;
         Generator generator;
         try {
-            rules = modules.setUp(blocks);
+            rules = modules.setUp(geometry(world), blocks);
             generator = generator(world, blocks, rules);
         } catch (Rulebook.SetupException e) {
             throw StartException.failed(String.valueOf(e.getMessage()), e);

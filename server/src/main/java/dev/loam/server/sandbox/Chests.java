@@ -48,16 +48,18 @@ final class Chests {
         keptUntilTick.remove(chunk);
     }
 
-    /** The payload is the text {@code X Y Z COINS}. A negative number takes coins out. */
+    /** The payload is the text {@code X Y Z COINS}, and then the face unless it is the player's. A negative number takes coins out. */
     private void deposit(GameWorld world, Player player, byte[] payload) {
         String text = new String(payload, UTF_8).strip();
-        if (!text.matches("(-?\\d{1,18} ){3}-?\\d{1,9}")) {
-            throw new Refusal("a deposit is X Y Z COINS");
+        if (!text.matches("(-?\\d{1,18} ){3}-?\\d{1,9}( [0-5])?")) {
+            throw new Refusal("a deposit is X Y Z COINS, and on a planet then the face");
         }
         long[] numbers = Stream.of(text.split(" ")).mapToLong(Long::parseLong).toArray();
-        BlockPos at = new BlockPos(numbers[0], numbers[1], numbers[2]);
+        BlockPos here = player.position().block();
+        int face = numbers.length > 4 ? (int) numbers[4] : here.face();
+        BlockPos at = world.geometry().wrap(new BlockPos(face, numbers[0], numbers[1], numbers[2]));
         Builders.requireScope(player);
-        if (at.distanceSquared(player.position().block()) > REACH * REACH
+        if (world.geometry().distanceSquared(at, here) > REACH * REACH
                 || !world.isLoaded(at.chunk())
                 || world.block(at) != chest) {
             throw new Refusal("there is no chest within reach at " + at);

@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.PlayerEntered;
@@ -113,6 +114,11 @@ final class GameHost implements Host {
     @Override
     public HeightRange heights() {
         return engine.chunks.heights();
+    }
+
+    @Override
+    public Geometry geometry() {
+        return engine.chunks.geometry();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.Fold;
 import dev.loam.protocol.Geometry;
+import dev.loam.protocol.Planet;
 import dev.loam.server.storage.format.StoredTicket;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +36,10 @@ public record Ticket(
     /** Throws {@link IllegalArgumentException}, naming the cause, for a value that is out of bounds. */
     public Ticket {
         long limit = (BlockPos.LIMIT >> ChunkPos.SHIFT) - MAX_RADIUS;
-        if (Math.max(column.x(), column.z()) > limit || Math.min(column.x(), column.z()) < -limit) {
+        if (column.face() < 0
+                || column.face() >= Planet.FACES
+                || Math.max(column.x(), column.z()) > limit
+                || Math.min(column.x(), column.z()) < -limit) {
             throw new IllegalArgumentException(column + " is outside the world");
         }
         if (radius < 0 || radius > MAX_RADIUS) {

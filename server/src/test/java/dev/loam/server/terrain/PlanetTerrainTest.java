@@ -69,7 +69,7 @@ class PlanetTerrainTest {
                 .mapToObj(i -> new BlockPos(i / 8, planet.faceMax(), (i % 8 - 4L) * SIZE, 1000).chunk())
                 .map(chunk -> Arrays.hashCode(voxels(hills, chunk)))
                 .toList();
-        assertThat(hashes.hashCode()).isEqualTo(0);
+        assertThat(hashes.hashCode()).isEqualTo(915074746);
     }
 
     /** Looks at the borders that are some chunks in from all 24 sides of faces, in a range of layers. */

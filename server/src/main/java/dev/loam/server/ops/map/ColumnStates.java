@@ -24,7 +24,7 @@ final class ColumnStates {
         Object2IntMap<ColumnPos> places = new Object2IntOpenHashMap<>(columns.size());
         for (int i = 0; i < columns.size(); i++) {
             if (sheet.shows(columns.get(i))) {
-                places.put(sheet.wrap(columns.get(i)), i);
+                places.put(sheet.geometry().wrap(columns.get(i)), i);
             }
         }
         int[] flags = new int[columns.size()];

@@ -27,11 +27,7 @@ record Sheet(Geometry geometry, long border) {
         return geometry.homeward(column.chunk(0));
     }
 
-    ColumnPos wrap(ColumnPos column) {
-        return geometry.wrap(column.chunk(0)).column();
-    }
-
     List<ColumnPos> wrap(List<ColumnPos> columns) {
-        return columns.stream().map(this::wrap).toList();
+        return columns.stream().map(geometry::wrap).toList();
     }
 }

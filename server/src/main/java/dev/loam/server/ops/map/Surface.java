@@ -57,7 +57,7 @@ final class Surface {
             ColumnPos column = columns.get(i);
             if (sheet.shows(column)) {
                 open.add(new Open(
-                        sheet.wrap(column),
+                        sheet.geometry().wrap(column),
                         sheet.fold(column),
                         (i / across * tile.pixelsAcross() + i % across) * pixelsPerColumn()));
             }

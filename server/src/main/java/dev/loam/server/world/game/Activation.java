@@ -1,6 +1,7 @@
 package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Fold;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Protocol;
 import dev.loam.server.config.WorldConfig;
@@ -66,7 +67,7 @@ final class Activation {
     Activation(Game game) {
         this.game = game;
         host = game.host;
-        nowhere = View.empty(host.heights());
+        nowhere = View.empty(host.heights(), host.geometry());
         Consumer<LiveChunk> stir = this::stir;
         updateZone = new Zone((page, slots) -> game.chunks.forEach(page, slots, stir));
         entityZone = new Zone((page, slots) -> game.chunks.forEach(page, slots, game.entityTicks::review));
@@ -91,7 +92,15 @@ final class Activation {
     }
 
     /** To the nearest of the centres. */
-    static long distanceSquared(ChunkPos chunk, Map<PagePos, List<ChunkPos>> centers) {
+    long distanceSquared(ChunkPos chunk, Map<PagePos, List<ChunkPos>> centers) {
+        long nearest = Long.MAX_VALUE;
+        for (Fold fold : host.geometry().around(chunk, NEAR_PAGES * PagePos.SIZE)) {
+            nearest = Math.min(nearest, distanceSquaredOnFace(fold.apply(chunk), centers));
+        }
+        return nearest;
+    }
+
+    private static long distanceSquaredOnFace(ChunkPos chunk, Map<PagePos, List<ChunkPos>> centers) {
         long nearest = Long.MAX_VALUE;
         for (int dy = -NEAR_PAGES; dy <= NEAR_PAGES && !centers.isEmpty(); dy++) {
             for (int dz = -NEAR_PAGES; dz <= NEAR_PAGES; dz++) {

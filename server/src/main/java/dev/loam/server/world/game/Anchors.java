@@ -29,7 +29,8 @@ final class Anchors {
         return anchor;
     }
 
-    private ChunkPos requireInside(BlockPos at) {
+    private ChunkPos requireInside(BlockPos address) {
+        BlockPos at = game.host.geometry().wrap(address);
         if (!game.host.contains(at)) {
             throw new IllegalArgumentException(at + " is outside the world");
         }
@@ -39,7 +40,7 @@ final class Anchors {
     private final class Placed implements Anchor {
         private final String reason;
         private final Activation.Focus focus = game.activation.newFocus();
-        private View view = View.empty(game.host.heights());
+        private View view = game.activation.nowhere;
         private Host.Hold hold = () -> {};
 
         /** Null once it is removed. */

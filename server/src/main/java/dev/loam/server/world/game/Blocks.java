@@ -3,6 +3,7 @@ package dev.loam.server.world.game;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.server.api.GameWorld;
 import dev.loam.server.api.Priority;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class Blocks {
     private static final int KIND_SHIFT = 48;
 
     private final Game game;
+    private final Geometry geometry;
     private final LiveChunks live;
     private final Rulebook rules;
     private final boolean anyWakes;
@@ -58,6 +60,7 @@ final class Blocks {
 
     Blocks(Game game) {
         this.game = game;
+        geometry = game.host.geometry();
         live = game.chunks;
         rules = game.rules;
         anyWakes = rules.anyBlockWakes();
@@ -216,7 +219,8 @@ final class Blocks {
                 wake(chunk, next);
                 continue;
             }
-            ChunkPos pos = face.of(chunk.pos);
+            ChunkPos pos = face.of(chunk.pos, geometry);
+            next = face.fold(chunk.pos, geometry).applyToVoxel(next);
             LiveChunk beside = live.find(pos);
             if (beside != null) {
                 wake(beside, next);

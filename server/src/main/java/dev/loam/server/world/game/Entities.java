@@ -105,7 +105,8 @@ final class Entities {
         return entity;
     }
 
-    boolean move(LiveEntity entity, Position to) {
+    boolean move(LiveEntity entity, Position pose) {
+        Position to = host.geometry().wrap(pose);
         LiveChunk chunk = game.chunks.find(to.block());
         if (chunk == null
                 || chunk.isDamaged()

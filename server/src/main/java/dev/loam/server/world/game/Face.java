@@ -1,6 +1,8 @@
 package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Fold;
+import dev.loam.protocol.Geometry;
 
 /** The six sides of a block or a chunk. */
 enum Face {
@@ -49,13 +51,18 @@ enum Face {
         return (index & axis) == edge;
     }
 
-    /** The index of the voxel on this side, in whichever chunk it is. */
+    /** The index of the voxel on this side, in whichever chunk it is, before any {@link #fold}. */
     int next(int index) {
         return leaves(index) ? index ^ axis : index + step;
     }
 
-    ChunkPos of(ChunkPos chunk) {
-        return chunk.plus(dx, dy, dz);
+    ChunkPos of(ChunkPos chunk, Geometry geometry) {
+        return geometry.wrap(chunk.plus(dx, dy, dz));
+    }
+
+    /** How the chunk on this side is turned, which it is only over a planet's edge. */
+    Fold fold(ChunkPos chunk, Geometry geometry) {
+        return geometry.homeward(chunk.plus(dx, dy, dz));
     }
 
     /** This face in a set of them. */

@@ -97,7 +97,10 @@ public final class GamePlayer implements Player {
 
     @Override
     public void moveTo(String world, @Nullable Position place) {
-        Destination destination = new Destination(host.requireWorld(world), place);
+        boolean here = world.equals(host.config().name());
+        Destination destination = new Destination(
+                host.requireWorld(world),
+                here && place != null ? host.geometry().wrap(place) : place);
         stage.requireRoom();
         stage.onKeep(() -> seat.sendTo(destination));
     }

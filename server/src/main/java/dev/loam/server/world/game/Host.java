@@ -3,6 +3,7 @@ package dev.loam.server.world.game;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.PlayerEntered;
@@ -29,6 +30,8 @@ public interface Host {
     Instant now();
 
     HeightRange heights();
+
+    Geometry geometry();
 
     /** Whether the block is within the world's height and border. */
     boolean contains(BlockPos at);

@@ -178,7 +178,7 @@ final class Inboxes {
         long least = beyond * beyond;
         String name = NOBODY;
         for (GamePlayer player : game.roster.present()) {
-            long squared = chunk.distanceSquared(player.view.center());
+            long squared = host.geometry().distanceSquared(chunk, player.view.center());
             if (squared < least) {
                 least = squared;
                 name = player.name();

@@ -1,6 +1,7 @@
 package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Fold;
 import dev.loam.server.storage.format.StateEntry;
 import it.unimi.dsi.fastutil.chars.CharArrayList;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
@@ -125,13 +126,13 @@ final class Mesh {
     }
 
     /** Whether a block touches one of the mesh that lies on that side. */
-    boolean meets(Face face, Mesh other) {
+    boolean meets(Face face, Fold fold, Mesh other) {
         for (int y = 0; y < ChunkPos.SIZE; y++) {
             int[] layer = layers[y];
             for (int z = 0; layer != null && z < ChunkPos.SIZE; z++) {
                 for (int rest = layer[z]; rest != 0; rest &= rest - 1) {
                     int index = ChunkPos.voxelIndex(Integer.numberOfTrailingZeros(rest), y, z);
-                    if (face.leaves(index) && other.has(face.next(index))) {
+                    if (face.leaves(index) && other.has(fold.applyToVoxel(face.next(index)))) {
                         return true;
                     }
                 }

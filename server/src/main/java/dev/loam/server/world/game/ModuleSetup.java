@@ -2,6 +2,7 @@ package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.server.api.BlockType;
 import dev.loam.server.api.Entity;
 import dev.loam.server.api.GameModule;
@@ -25,14 +26,16 @@ final class ModuleSetup implements Setup {
     private final Rulebook rules;
     private final String module;
     private final WorldConfig config;
+    private final Geometry geometry;
     private final BlockTable blocks;
     private boolean hasSettings;
     private boolean over;
 
-    ModuleSetup(Rulebook rules, String module, WorldConfig config, BlockTable blocks) {
+    ModuleSetup(Rulebook rules, String module, WorldConfig config, Geometry geometry, BlockTable blocks) {
         this.rules = rules;
         this.module = module;
         this.config = config;
+        this.geometry = geometry;
         this.blocks = blocks;
     }
 
@@ -49,6 +52,11 @@ final class ModuleSetup implements Setup {
         if (!hasSettings) {
             config.modules().settings().requireOnly(module, List.of());
         }
+    }
+
+    @Override
+    public Geometry geometry() {
+        return geometry;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.loam.server.world.game;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.server.api.Anchor;
 import dev.loam.server.api.Data;
@@ -19,14 +20,21 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The world as modules see it: each call is checked here, and passed to the system that does it. */
+/** The world as modules see it: each call is checked here, given true addresses, and passed to the system that does it. */
 final class ModuleWorld implements GameWorld {
     private final Game game;
     private final Stage stage;
+    private final Geometry geometry;
 
     ModuleWorld(Game game) {
         this.game = game;
         stage = game.stage;
+        geometry = game.host.geometry();
+    }
+
+    @Override
+    public Geometry geometry() {
+        return geometry;
     }
 
     @Override
@@ -46,38 +54,38 @@ final class ModuleWorld implements GameWorld {
 
     @Override
     public boolean isLoaded(ChunkPos chunk) {
-        return inside().host.published(chunk) != null;
+        return inside().host.published(geometry.wrap(chunk)) != null;
     }
 
     @Override
     public boolean isLoaded(ColumnPos column) {
-        return inside().columns.isLoaded(column);
+        return inside().columns.isLoaded(geometry.wrap(column));
     }
 
     @Override
     public boolean isActive(ChunkPos chunk) {
-        LiveChunk live = inside().chunks.find(chunk);
+        LiveChunk live = inside().chunks.find(geometry.wrap(chunk));
         return live != null && live.active;
     }
 
     @Override
     public int block(BlockPos at) {
-        return inside().blocks.get(at);
+        return inside().blocks.get(geometry.wrap(at));
     }
 
     @Override
     public void setBlock(BlockPos at, int block) {
-        inside().blocks.set(at, block);
+        inside().blocks.set(geometry.wrap(at), block);
     }
 
     @Override
     public void schedule(BlockPos at, int delayTicks, Priority priority) {
-        inside().blocks.schedule(at, UpdateQueue.order(UpdateQueue.requireDelay(delayTicks), priority));
+        inside().blocks.schedule(geometry.wrap(at), UpdateQueue.order(UpdateQueue.requireDelay(delayTicks), priority));
     }
 
     @Override
     public void cancel(BlockPos at) {
-        inside().blocks.cancel(at);
+        inside().blocks.cancel(geometry.wrap(at));
     }
 
     @Override
@@ -87,7 +95,7 @@ final class ModuleWorld implements GameWorld {
 
     @Override
     public Data data(ColumnPos column) {
-        return data(inside().columns.require(column));
+        return data(inside().columns.require(geometry.wrap(column)));
     }
 
     @Override
@@ -96,22 +104,26 @@ final class ModuleWorld implements GameWorld {
     }
 
     @Override
-    public Data data(BlockPos at) {
+    public Data data(BlockPos address) {
+        BlockPos at = geometry.wrap(address);
         return game.chunks.data(chunk(at)).view(at.voxelIndex());
     }
 
     @Override
-    public void connect(String kind, BlockPos at) {
+    public void connect(String kind, BlockPos address) {
+        BlockPos at = geometry.wrap(address);
         game.networks.connect(kind, chunk(at), at.voxelIndex());
     }
 
     @Override
-    public void disconnect(String kind, BlockPos at) {
+    public void disconnect(String kind, BlockPos address) {
+        BlockPos at = geometry.wrap(address);
         game.networks.disconnect(kind, chunk(at), at.voxelIndex());
     }
 
     @Override
-    public Optional<Network> network(String kind, BlockPos at) {
+    public Optional<Network> network(String kind, BlockPos address) {
+        BlockPos at = geometry.wrap(address);
         return game.networks.at(kind, chunk(at), at.voxelIndex());
     }
 
@@ -153,7 +165,7 @@ final class ModuleWorld implements GameWorld {
 
     @Override
     public Entity spawn(String kind, Position position) {
-        return inside().entities.spawn(kind, position);
+        return inside().entities.spawn(kind, geometry.wrap(position));
     }
 
     @Override
@@ -173,13 +185,15 @@ final class ModuleWorld implements GameWorld {
     }
 
     @Override
-    public boolean addTicket(ColumnPos column, String label, int radius, TicketMode mode) {
+    public boolean addTicket(ColumnPos address, String label, int radius, TicketMode mode) {
+        ColumnPos column = geometry.wrap(address);
         Ticket ticket = ticket(column, label, radius, mode);
         return ticket.equals(prepareUndo(column, ticket.owner())) || game.host.addTicket(ticket);
     }
 
     @Override
-    public void removeTicket(ColumnPos column, String label) {
+    public void removeTicket(ColumnPos address, String label) {
+        ColumnPos column = geometry.wrap(address);
         if (prepareUndo(column, owner(label)) != null) {
             game.host.resetTicket(column, owner(label), null);
         }
@@ -217,7 +231,7 @@ final class ModuleWorld implements GameWorld {
     }
 
     private LiveChunk chunk(ChunkPos chunk) {
-        return inside().chunks.require(chunk);
+        return inside().chunks.require(geometry.wrap(chunk));
     }
 
     private LiveChunk chunk(BlockPos at) {

@@ -1,6 +1,7 @@
 package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,12 +23,14 @@ final class NetworkGroups {
     private static final int RELEASES_PER_TICK = 128;
 
     private final Game game;
+    private final Geometry geometry;
     private final Queue<Host.Hold> unwanted = new ArrayDeque<>();
     private long search;
     private boolean warned;
 
     NetworkGroups(Game game) {
         this.game = game;
+        geometry = game.host.geometry();
     }
 
     void settle(Set<LiveChunk> stirred) {
@@ -53,7 +56,9 @@ final class NetworkGroups {
 
     boolean isLoadedAround(ChunkPos chunk, int faces) {
         for (Face face : Face.ALL) {
-            if ((faces & face.bit()) != 0 && exists(face.of(chunk)) && game.host.published(face.of(chunk)) == null) {
+            if ((faces & face.bit()) != 0
+                    && exists(face.of(chunk, geometry))
+                    && game.host.published(face.of(chunk, geometry)) == null) {
                 return false;
             }
         }
@@ -113,8 +118,8 @@ final class NetworkGroups {
         if (wiring.hold == null || wiring.heldFaces != faces) {
             List<ChunkPos> chunks = new ArrayList<>(List.of(chunk.pos));
             for (Face face : Face.ALL) {
-                if ((faces & face.bit()) != 0 && exists(face.of(chunk.pos))) {
-                    chunks.add(face.of(chunk.pos));
+                if ((faces & face.bit()) != 0 && exists(face.of(chunk.pos, geometry))) {
+                    chunks.add(face.of(chunk.pos, geometry));
                 }
             }
             Host.Hold next = game.host.hold(chunks, "a network that is in range");
@@ -135,7 +140,7 @@ final class NetworkGroups {
         if (wiring.linked == null) {
             wiring.linked = new ArrayList<>(2);
             for (Face face : Face.ALL) {
-                LiveChunk beside = game.chunks.peek(face.of(chunk.pos));
+                LiveChunk beside = game.chunks.peek(face.of(chunk.pos, geometry));
                 if (beside != null && wiring.meshes.values().stream().anyMatch(mesh -> goesOn(mesh, face, beside))) {
                     wiring.linked.add(beside);
                 }
@@ -148,9 +153,11 @@ final class NetworkGroups {
         return game.host.heights().contains(chunk.y());
     }
 
-    private static boolean goesOn(Mesh mesh, Face face, LiveChunk beside) {
+    private boolean goesOn(Mesh mesh, Face face, LiveChunk beside) {
         Mesh other = Networks.find(beside, mesh.kind);
-        return other != null && (mesh.faces() & face.bit()) != 0 && mesh.meets(face, other);
+        return other != null
+                && (mesh.faces() & face.bit()) != 0
+                && mesh.meets(face, face.fold(mesh.chunk.pos, geometry), other);
     }
 
     private static Wiring wiring(LiveChunk chunk) {

@@ -2,6 +2,8 @@ package dev.loam.server.world.game;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Fold;
+import dev.loam.protocol.Geometry;
 import dev.loam.server.api.Network;
 import dev.loam.server.storage.format.StateEntry;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
@@ -20,6 +22,7 @@ final class Networks {
     private static final int MAX_KINDS_PER_CHUNK = 64;
 
     private final Game game;
+    private final Geometry geometry;
     private final NetworkGroups groups;
 
     /** One network, as a search over pieces found it. */
@@ -60,6 +63,7 @@ final class Networks {
 
     Networks(Game game) {
         this.game = game;
+        geometry = game.host.geometry();
         groups = new NetworkGroups(game);
     }
 
@@ -105,7 +109,7 @@ final class Networks {
     void changed(LiveChunk chunk) {
         forget(chunk);
         for (Face face : Face.ALL) {
-            forget(game.chunks.peek(face.of(chunk.pos)));
+            forget(game.chunks.peek(face.of(chunk.pos, geometry)));
         }
     }
 
@@ -177,11 +181,12 @@ final class Networks {
             for (Face face : Face.ALL) {
                 Mesh other = (piece.faces & face.bit()) == 0
                         ? null
-                        : find(game.chunks.peek(face.of(piece.mesh.chunk.pos)), piece.mesh.kind);
+                        : find(game.chunks.peek(face.of(piece.mesh.chunk.pos, geometry)), piece.mesh.kind);
+                Fold fold = face.fold(piece.mesh.chunk.pos, geometry);
                 for (int i = 0; other != null && i < piece.blocks.size(); i++) {
                     int index = piece.blocks.getChar(i);
-                    if (face.leaves(index) && other.has(face.next(index))) {
-                        piece.beside.add(other.pieceAt(face.next(index)));
+                    if (face.leaves(index) && other.has(fold.applyToVoxel(face.next(index)))) {
+                        piece.beside.add(other.pieceAt(fold.applyToVoxel(face.next(index))));
                     }
                 }
             }

@@ -2,6 +2,7 @@ package dev.loam.server.world.game;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.server.api.Entity;
 import dev.loam.server.api.GameModule;
 import dev.loam.server.api.GameWorld;
@@ -61,7 +62,8 @@ public final class Rulebook {
     public Rulebook() {}
 
     /** Sets up those of the modules that are not disabled. Throws {@link ConfigException} for a wrong setting. */
-    public Rulebook(List<GameModule> found, WorldConfig config, BlockTable blocks) throws SetupException {
+    public Rulebook(List<GameModule> found, WorldConfig config, Geometry geometry, BlockTable blocks)
+            throws SetupException {
         List<String> unknown = new ArrayList<>(config.modules().disabled());
         unknown.addAll(config.modules().settings().modules());
         for (GameModule module : found) {
@@ -70,7 +72,7 @@ public final class Rulebook {
                 name = module.name();
                 unknown.removeAll(List.of(name));
                 if (!config.modules().disabled().contains(name)) {
-                    new ModuleSetup(this, name, config, blocks).run(module);
+                    new ModuleSetup(this, name, config, geometry, blocks).run(module);
                 }
             } catch (ConfigException e) {
                 throw e;

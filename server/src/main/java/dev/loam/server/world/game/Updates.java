@@ -128,7 +128,7 @@ final class Updates {
         boolean byDistance = host.config().updates().order() == WorldConfig.Updates.Order.NEAREST;
         Map<PagePos, List<ChunkPos>> centers = byDistance ? game.activation.centers() : Map.of();
         return due.stream()
-                .map(chunk -> new Ranked(chunk, byDistance ? Activation.distanceSquared(chunk.pos, centers) : 0))
+                .map(chunk -> new Ranked(chunk, byDistance ? game.activation.distanceSquared(chunk.pos, centers) : 0))
                 .sorted(Comparator.comparingLong(Ranked::rank).thenComparingLong(ranked -> ticksUntilDue(ranked.chunk)))
                 .map(Ranked::chunk)
                 .toList();
