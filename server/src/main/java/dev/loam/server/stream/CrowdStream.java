@@ -101,6 +101,9 @@ final class CrowdStream {
                 if (around.joinedFrame(index) >= firstFrame && known.remove(around.id(index))) {
                     draft.left(around.id(index));
                 }
+            }
+            // Only now, because near a planet's corner somebody may have two indices.
+            for (int index = 0; index < around.size(); index++) {
                 if (stays(index)) {
                     scratch.inRange.add(around.id(index));
                     serve(index, true);

@@ -1,6 +1,9 @@
 package dev.loam.server.world;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Fold;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.server.config.WorldConfig;
@@ -25,7 +28,11 @@ final class Crowd {
     /** 512 blocks, which is the most that players can see each other at, so that the next region is far enough. */
     private static final int REGION_SHIFT = 9;
 
+    /** From a region's middle, as far as any region beside it goes. */
+    private static final int BESIDE_CHUNKS = 36;
+
     private final WorldContext context;
+    private final Geometry geometry;
     private final Map<Player, Member> members = new HashMap<>();
     private final Map<RegionPos, Region> regions = new HashMap<>();
     private final Set<Region> stirred = new LinkedHashSet<>();
@@ -65,6 +72,13 @@ final class Crowd {
             this.position = position;
             joinedFrame = frame;
         }
+
+        /** The same, as those on another face see them in one frame. */
+        Member seenAt(Position unfolded) {
+            Member image = new Member(looks, null, unfolded, joinedFrame);
+            image.changedFrame = changedFrame;
+            return image;
+        }
     }
 
     private record RegionPos(int face, long x, long z) {
@@ -72,6 +86,11 @@ final class Crowd {
         static RegionPos of(BlockPos block) {
             int half = 1 << (REGION_SHIFT - 1);
             return new RegionPos(block.face(), (block.x() + half) >> REGION_SHIFT, (block.z() + half) >> REGION_SHIFT);
+        }
+
+        /** A planet's edges go through these, so a fold takes one region's middle to another's. */
+        ChunkPos middle() {
+            return new BlockPos(face, x << REGION_SHIFT, 0, z << REGION_SHIFT).chunk();
         }
     }
 
@@ -86,7 +105,8 @@ final class Crowd {
         }
     }
 
-    Crowd(WorldContext context) {
+    Crowd(WorldContext context, Geometry geometry) {
+        this.geometry = geometry;
         this.context = context;
     }
 
@@ -134,7 +154,7 @@ final class Crowd {
         WorldConfig config = context.config();
         WorldConfig.Visibility visibility =
                 member.client == null ? config.entities().visibility() : config.visibility();
-        if (member.position.distanceTo(to) > visibility.leaveDistance()) {
+        if (geometry.distance(member.position, to) > visibility.leaveDistance()) {
             gone.set(member.id);
         }
         member.position = to;
@@ -206,7 +226,13 @@ final class Crowd {
             return false;
         }
         List<Member> around = new ArrayList<>();
-        around(region).forEach(near -> around.addAll(near.members));
+        for (Region near : around(region)) {
+            if (near.pos.face == region.pos.face) {
+                around.addAll(near.members);
+            } else {
+                unfold(near, region.pos.face, around);
+            }
+        }
         if (around.size() > 1) {
             region.players.forEach(member -> member.farewellFrames = Neighbourhood.TURNS);
         } else if (around.get(0).farewellFrames == 0) {
@@ -223,13 +249,32 @@ final class Crowd {
         return true;
     }
 
-    /** The region itself and those beside it. */
+    /**
+     * Adds a region's members in another face's coordinates. Near a corner the shortest way to one may be over either
+     * edge, depending on who looks, so they are added for each way that a client would wrap back to them.
+     */
+    private void unfold(Region region, int face, List<Member> into) {
+        for (Fold fold : geometry.around(region.pos.middle(), BESIDE_CHUNKS)) {
+            if (fold.face() == face) {
+                for (Member member : region.members) {
+                    Position unfolded = fold.apply(member.position);
+                    if (geometry.wrap(unfolded.block()).equals(member.position.block())) {
+                        into.add(member.seenAt(unfolded));
+                    }
+                }
+            }
+        }
+    }
+
+    /** The region itself and those beside it, on any face. */
     private List<Region> around(Region region) {
         List<Region> found = new ArrayList<>();
-        for (int dz = -1; dz <= 1; dz++) {
-            for (int dx = -1; dx <= 1; dx++) {
-                Region near = regions.get(new RegionPos(region.pos.face, region.pos.x + dx, region.pos.z + dz));
-                if (near != null) {
+        ChunkPos middle = region.pos.middle();
+        for (Fold fold : geometry.around(middle, BESIDE_CHUNKS)) {
+            RegionPos from = RegionPos.of(fold.apply(middle).origin());
+            for (int i = 0; i < 9; i++) {
+                Region near = regions.get(new RegionPos(from.face, from.x + i % 3 - 1, from.z + i / 3 - 1));
+                if (near != null && (fold.isNone() || !found.contains(near))) {
                     found.add(near);
                 }
             }

@@ -51,7 +51,7 @@ final class Engine {
         tickets = new Tickets(context, chunks, commits, game);
         ticketRequests = new TicketRequests(context, ground, commits, tickets, () -> edits.obstacle() == null);
         views = new Views(context, chunks, game);
-        crowd = new Crowd(context);
+        crowd = new Crowd(context, rules.geometry());
         playerRecords = new PlayerRecords(context, ground.records(), commits);
         players = new Players(context, rules, views, crowd, playerRecords, edits, game, host);
         memory = new MemoryGuard(
