@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.loam.protocol.Planet.Point;
 import dev.loam.protocol.v1.WorldInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -145,6 +148,32 @@ class PlanetTest {
         Point point = planet.toSpace(at.face(), (double) at.x(), 100, (double) at.z());
         assertThat(planet.contains(at)).isTrue();
         assertThat(Math.sqrt(point.dot(point))).isCloseTo(planet.radius() + 100.0, within(1e-5));
+    }
+
+    @Test
+    void theManualsTableOfEdgesIsTrue() throws IOException {
+        Planet planet = Planet.ofRadius(1000);
+        String manual = Files.readString(Path.of("../docs/planets.md"));
+        for (int face = 0; face < Planet.FACES; face++) {
+            StringBuilder row = new StringBuilder("| " + face + " |");
+            for (Fold fold : planet.edges(face)) {
+                long min = planet.faceMin();
+                long a = (fold.turnX(min, min) + fold.shiftX() - min) / planet.faceSize();
+                long b = (fold.turnZ(min, min) + fold.shiftZ() - min) / planet.faceSize();
+                row.append(" %d: (%s, %s) |"
+                        .formatted(fold.face(), formula(fold.turnX(1, 2), a), formula(fold.turnZ(1, 2), b)));
+            }
+            assertThat(manual).contains(row);
+        }
+    }
+
+    /** An axis is 1 for a and 2 for b, and negative if it is reversed. */
+    private static String formula(long axis, long sizes) {
+        String name = Math.abs(axis) == 1 ? "a" : "b";
+        if (sizes == 0) {
+            return (axis < 0 ? "−" : "") + name;
+        }
+        return axis < 0 ? (sizes == 1 ? "" : sizes) + "S − " + name : name + (sizes < 0 ? " − S" : " + S");
     }
 
     private static long end(Planet planet, int direction, long otherwise) {

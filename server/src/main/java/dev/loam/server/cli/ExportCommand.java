@@ -1,6 +1,5 @@
 package dev.loam.server.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.embed.Location;
@@ -12,6 +11,7 @@ import java.util.Arrays;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -55,7 +55,8 @@ final class ExportCommand extends OfflineCommand {
         WorldConfig settings = settings();
         Location location = location();
         boolean newWorld = !location.holds(world.name);
-        long chunks = ProgressDisplay.during(progress -> Export.run(location, settings, face.number(), box, file, blocks, progress));
+        long chunks = ProgressDisplay.during(
+                progress -> Export.run(location, settings, face.number(), box, file, blocks, progress));
         output.print(
                 new Result(chunks, newWorld),
                 result ->

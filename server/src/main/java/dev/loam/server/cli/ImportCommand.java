@@ -1,6 +1,5 @@
 package dev.loam.server.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.tools.Import;
@@ -8,6 +7,7 @@ import dev.loam.server.tools.ProgressDisplay;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -30,7 +30,8 @@ final class ImportCommand extends OfflineCommand {
         WorldConfig settings = settings();
         ServerConfig server = config.source().load().config();
         output.print(
-                ProgressDisplay.during(progress -> Import.run(location(), settings, face.number(), file, blocks, progress)),
+                ProgressDisplay.during(
+                        progress -> Import.run(location(), settings, face.number(), file, blocks, progress)),
                 result -> "Imported %d chunks, and registered %d new blocks"
                         .formatted(result.chunks(), result.newBlocks()));
         server.whyNotServed(world.name).ifPresent(output::note);

@@ -1,8 +1,7 @@
 package dev.loam.server.cli;
 
-import picocli.CommandLine.Mixin;
-import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.server.embed.OpenStore;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.tools.Repair;
@@ -10,6 +9,7 @@ import dev.loam.server.tools.StoppedWorld;
 import dev.loam.server.tools.ToolException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 

@@ -32,7 +32,13 @@ public final class Export {
 
     /** Returns the number of chunks. */
     public static long run(
-            Location location, WorldConfig config, int face, ChunkBox box, Path file, Path blocksFile, Progress progress)
+            Location location,
+            WorldConfig config,
+            int face,
+            ChunkBox box,
+            Path file,
+            Path blocksFile,
+            Progress progress)
             throws IOException, StartException, StorageException {
         requireTarget(file);
         requireTarget(blocksFile);
@@ -40,8 +46,7 @@ public final class Export {
             throw new ToolException("the terrain and its blocks need a file each, but both are " + file);
         }
         Path draft = file.resolveSibling(file.getFileName() + ".tmp");
-        try (OpenStore folder = StoppedWorld.openFitting(
-                location, config, world -> requireRoom(world, face, box))) {
+        try (OpenStore folder = StoppedWorld.openFitting(location, config, world -> requireRoom(world, face, box))) {
             OpenWorld world = OpenWorld.openForTool(folder, config);
             try {
                 long count = write(world.chunks(), FileLayout.of(world.pinned(), face), box, draft, progress);

@@ -52,12 +52,12 @@ public final class Import {
         Arrays.setAll(worldIds, id -> names.containsKey(id) ? id : UNNAMED);
     }
 
-    public static Result run(Location location, WorldConfig config, int face, Path file, Path blocksFile, Progress progress)
+    public static Result run(
+            Location location, WorldConfig config, int face, Path file, Path blocksFile, Progress progress)
             throws IOException, StartException, StorageException {
         Import job = new Import(file, blocksFile, progress);
         job.survey();
-        try (OpenStore folder = StoppedWorld.openFitting(
-                location, config, world -> job.requireRoom(world, face))) {
+        try (OpenStore folder = StoppedWorld.openFitting(location, config, world -> job.requireRoom(world, face))) {
             OpenWorld world = OpenWorld.openForTool(folder, config);
             int newBlocks = job.register(world);
             job.store(world, FileLayout.of(world.pinned(), face));

@@ -47,9 +47,7 @@ public final class StoppedWorld {
     }
 
     /** Opens a world that, stored or yet to be created, has room for a job. If it has not, nothing is created. */
-    static OpenStore openFitting(
-            Location location, WorldConfig config, Fit fit)
-            throws StartException, ToolException {
+    static OpenStore openFitting(Location location, WorldConfig config, Fit fit) throws StartException, ToolException {
         if (!location.holds(config.name())) {
             fit.require(OpenWorld.create(config.terrain()));
         }

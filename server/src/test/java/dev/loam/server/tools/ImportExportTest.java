@@ -127,7 +127,8 @@ class ImportExportTest {
     }
 
     private Map<ChunkPos, char[]> export(ChunkBox box) throws Exception {
-        Export.run(Location.inFolder(data), FLAT, 0, box, dir.resolve("out.gz"), dir.resolve("out.txt"), new Progress());
+        Export.run(
+                Location.inFolder(data), FLAT, 0, box, dir.resolve("out.gz"), dir.resolve("out.txt"), new Progress());
         return Terrain.read(dir.resolve("out.gz"));
     }
 }
