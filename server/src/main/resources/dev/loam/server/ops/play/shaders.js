@@ -117,11 +117,12 @@ export const GROUND = `
     vec3 ray = (place - cameraPosition) / distance;
     vec3 ambient = mix(vec3(0.25, 0.23, 0.19), vec3(0.33, 0.41, 0.55), facing.y * 0.5 + 0.5) * (1.0 + 0.12 * facing.x);
     vec3 light = ambient * open + SUNLIGHT * 1.25 * max(dot(facing, sun), 0.0) * sunshine() * (0.5 + 0.5 * open);
-    vec3 seen = surface() * (kind == ${Kind.GLOWING} ? vec3(2.0) : light);
+    vec3 seen = surface() * (kind == ${Kind.GLOWING} ? vec3(1.3 + 0.3 * facing.y + 0.15 * facing.x) : light);
     if (wet == 1) {
       // The sea's surface is at y = 0, and other water is taken to be shallow.
       float path = min(max(-place.y, 0.7) * (1.0 + 0.4 / (abs(ray.y) + 0.3)), distance);
       seen = mix(DEEP, seen, exp(-path * vec3(0.42, 0.13, 0.10)));
+      if (place.y < 0.0 && cameraPosition.y > 0.0) distance *= cameraPosition.y / (cameraPosition.y - place.y);
     }
     gl_FragColor = vec4(throughAir(toScreen(seen), ray, distance), 1.0);
   }
@@ -142,7 +143,7 @@ export const WATER = `
     vec3 mirrored = reflect(ray, normal);
     float mirror = 0.04 + 0.7 * pow(1.0 - abs(dot(ray, normal)), 5.0), lit = sunshine();
     float glint = pow(max(dot(mirrored, sun), 0.0), 220.0) * lit;
-    float alpha = min(mix(0.38, 1.0, mirror) + glint, 1.0);
+    float alpha = min(mix(0.45, 1.0, mirror) + glint, 1.0);
     mirrored.y = abs(mirrored.y);
     vec3 seen = mix(toScreen(colour * (0.5 + 0.4 * lit)), sky(mirrored), mirror / alpha);
     gl_FragColor = vec4(throughAir(seen + glint, ray, distance), alpha);

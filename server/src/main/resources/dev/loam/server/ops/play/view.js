@@ -6,6 +6,9 @@ import {GROUND, SKY, SKY_VERTEX, VOXEL_VERTEX, WATER} from './shaders.js';
 const SUN = new THREE.Vector3(-0.42, 0.58, 0.7).normalize();
 const UP = new THREE.Vector3(0, 1, 0);
 const SHADOW_TEXELS = 2048;
+
+/** The sea bed is seen through water that is nearer. */
+const SEA_BED_BLOCKS = 64;
 const NO_FOG_COLOUR = 0xc4d8ee;
 
 export class View {
@@ -60,7 +63,7 @@ export class View {
     this.#drawn = state;
 
     this.#fitWindow();
-    this.camera.far = rendering.distance;
+    this.camera.far = rendering.distance + SEA_BED_BLOCKS;
     this.camera.updateProjectionMatrix();
     this.camera.position.set(...eye);
     this.camera.rotation.set(pitch, -yaw - Math.PI / 2, 0, 'YXZ');
