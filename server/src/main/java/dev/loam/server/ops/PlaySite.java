@@ -31,10 +31,10 @@ public final class PlaySite implements Site, AutoCloseable {
     private static final Map<String, String> TYPES =
             Map.of("js", "text/javascript; charset=utf-8", "css", "text/css; charset=utf-8", "svg", "image/svg+xml");
 
-    /** The zstd decoder is WebAssembly in a data URL, and a cluster may send the player to another server's socket. */
-    private static final String POLICY = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self';"
-            + " img-src 'self'; connect-src 'self' data: ws: wss:; base-uri 'none'; form-action 'none';"
-            + " frame-ancestors 'none'";
+    /** The zstd decoder is WebAssembly, in a data URL. */
+    private static final String POLICY =
+            "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+                    + " script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self' data:";
 
     public record Order(String name, @Nullable List<String> scopes) {}
 
@@ -53,12 +53,15 @@ public final class PlaySite implements Site, AutoCloseable {
     private final Router routes = new Router();
     private final Links links = new Links();
     private final TokenIssuer issuer;
+    private final String policy;
 
     /** Those that have been asked for. The jar bounds them. */
     private final Map<String, File> files = new ConcurrentHashMap<>();
 
-    public PlaySite(TokenIssuer issuer) {
+    /** A cluster may send the page to any server's socket, even one that starts after the page has loaded. */
+    public PlaySite(TokenIssuer issuer, boolean inCluster) {
         this.issuer = issuer;
+        policy = inCluster ? POLICY + " ws: wss:" : POLICY;
         routes.post("/play/login", request -> new Login(links.redeem(request.as(Link.class).code, System.nanoTime())));
         routes.get("/play/protocol.binpb", request -> Response.of("application/octet-stream", schema()));
         routes.get("/", request -> redirect("play"));
@@ -81,7 +84,7 @@ public final class PlaySite implements Site, AutoCloseable {
 
     @Override
     public void serve(FullHttpRequest http, Consumer<FullHttpResponse> reply) {
-        Consumer<Response> guarded = response -> reply.accept(response.with("content-security-policy", POLICY)
+        Consumer<Response> guarded = response -> reply.accept(response.with("content-security-policy", policy)
                 .with("referrer-policy", "no-referrer")
                 .http());
         Request request = Connection.parse(http);

@@ -9,6 +9,7 @@ import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.server.Browser;
 import dev.loam.server.LogLines;
+import dev.loam.server.Postgres;
 import dev.loam.server.TestServer;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -112,6 +113,29 @@ class PlayPageTest {
             eventually(() -> assertThat(bob.text("#login")).contains("logged in somewhere else"));
             assertThat(String.join("\n", log.take())).doesNotContain(token, link.substring(link.indexOf("#code=") + 6));
         }
+    }
+
+    @Test
+    void inAClusterThePageFollowsARedirectAndOutlivesTheServerThatItCameFrom(@TempDir Path other) throws Exception {
+        String[] cluster = Stream.concat(new Postgres().settings().stream(), Stream.of("cluster.lease=30s"))
+                .toArray(String[]::new);
+        start(cluster);
+        try (TestServer owner = server) {
+            join(ada, "ada", "at=0,0,0");
+            data = other;
+            start(cluster);
+            join(bob, "bob", "at=4,0,0");
+            eventually(() -> assertThat(owner.status().players()).isEqualTo(2));
+        }
+
+        eventually(() -> assertThat(server.status().players()).isEqualTo(2));
+        eventually(() -> {
+            look(ada, 0, -0.68);
+            look(bob, Math.PI, -0.68);
+            assertThat(List.of(ada.text("#aim"), bob.text("#aim"))).containsOnly("grass at 2 -1 0");
+        });
+        press(ada, "e");
+        eventually(() -> assertThat(bob.text("#aim")).isEqualTo("stone at 2 0 0"));
     }
 
     @Test

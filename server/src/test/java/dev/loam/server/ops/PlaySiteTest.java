@@ -54,7 +54,7 @@ class PlaySiteTest {
             assertThat(file.headers().firstValue("referrer-policy")).contains("no-referrer");
             assertThat(file.headers().firstValue("content-security-policy").orElseThrow())
                     .startsWith("default-src 'none'")
-                    .doesNotContain("'unsafe-", "http");
+                    .doesNotContain("'unsafe-", "http", "ws:");
             REFERENCE
                     .matcher(file.body())
                     .results()
