@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What bin/loam and bin/loam-sim share. They set $bin, the folder of this file.
+# What the commands in this folder share. They set $bin, the folder of this file.
 
 root=$(dirname -- "$bin")
 
@@ -17,20 +17,31 @@ fail() {
   exit 1
 }
 
-# launch FLAGS JAR MAIN_CLASS ARGUMENT...
-launch() {
-  flags=$1
-  jar=$2
-  shift 2
+# locate JAR: sets $java, $lib, and $classes, where loam-cds puts the archive for this jar, folder and release of Java.
+locate() {
   java=${JAVA_HOME:+$JAVA_HOME/bin/}java
-  command -v "$java" >/dev/null || fail "cannot find $java: install Java 17 or later, or point JAVA_HOME at it"
+  program=$(command -v "$java") || fail "cannot find $java: install Java 17 or later, or point JAVA_HOME at it"
   if [ -f "$root/pom.xml" ]; then
     . "$bin/build.sh"
     lib=$(current_build)
   else
     lib=$root/lib
   fi
+  program=$(readlink -f -- "$program")
+  sum=$({ echo "$lib" && cat "${program%/bin/java}/release" 2>/dev/null; } | cksum)
+  classes=$lib/$1.${sum%% *}.jsa
+}
+
+# launch FLAGS JAR MAIN_CLASS ARGUMENT...
+launch() {
+  flags=$1
+  jar=$2
+  shift 2
+  locate "$jar"
+  set -- -cp "$lib/$jar" "$@"
+  # Java checks the archive against itself, the jars and its flags, and quietly does without one that does not fit.
+  [ ! -f "$classes" ] || set -- '-Xlog:cds*=off:stderr' "-XX:SharedArchiveFile=$classes" "$@"
   # Flags split at spaces but are not globs. JAVA_OPTS comes last, so it wins. The jar names the rest of its class path.
   set -f
-  exec "$java" $COMMON_FLAGS $flags ${JAVA_OPTS-} -cp "$lib/$jar" "$@"
+  exec "$java" $COMMON_FLAGS $flags ${JAVA_OPTS-} "$@"
 }
