@@ -1,5 +1,6 @@
 package dev.loam.server.cli;
 
+import dev.loam.protocol.Protocol;
 import dev.loam.server.embed.Location;
 import dev.loam.server.embed.OpenStore;
 import dev.loam.server.tools.Check;
@@ -7,22 +8,32 @@ import dev.loam.server.tools.ProgressDisplay;
 import dev.loam.server.tools.StoppedWorld;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 
-@Command(name = "check", description = "Verify every stored record of a stopped world. Exits with 1 if any is damaged.")
+@Command(
+        name = "check",
+        description = {
+            "Verify every stored record of a stopped world. Exits with 1 if any is damaged.",
+            "Without --world it covers all worlds."
+        })
 final class CheckCommand extends OfflineCommand {
-
     @Override
     public Integer call() throws Exception {
-        Check.Report report = check(location(), world.name);
+        boolean named = output.command.commandLine().getParseResult().hasMatchedOption("--world");
+        Check.Report report = check(location(), named ? world.name : null);
         output.print(report, CheckCommand::describe);
         return report.damaged() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
-    static Check.Report check(Location location, String world) throws Exception {
-        try (OpenStore folder = StoppedWorld.openExisting(location, world)) {
-            return ProgressDisplay.during(progress -> Check.run(folder.store(), progress));
+    /** With no world, it checks them all. */
+    static Check.Report check(Location location, @Nullable String world) throws Exception {
+        try (OpenStore folder =
+                StoppedWorld.openExisting(location, Objects.requireNonNullElse(world, Protocol.DEFAULT_WORLD))) {
+            return ProgressDisplay.during(progress ->
+                    world == null ? Check.run(folder.store(), progress) : Check.run(folder.store(), world, progress));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.loam.server.cli;
 
-import dev.loam.protocol.Protocol;
 import dev.loam.server.embed.Location;
 import dev.loam.server.embed.Restore;
 import dev.loam.server.storage.BackupDirectory;
@@ -61,7 +60,7 @@ final class RestoreCommand implements Callable<Integer> {
         }
         BackupDirectory.Entry entry =
                 ProgressDisplay.during(progress -> Restore.run(backups, chosen, data.dir, progress));
-        Check.Report report = CheckCommand.check(Location.inFolder(data.dir), Protocol.DEFAULT_WORLD);
+        Check.Report report = CheckCommand.check(Location.inFolder(data.dir), null);
         output.print(
                 new Result(entry, report),
                 result -> "Restored backup %d, taken at %s, to %s%n%s"

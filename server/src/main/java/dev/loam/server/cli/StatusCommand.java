@@ -1,8 +1,11 @@
 package dev.loam.server.cli;
 
+import com.google.gson.JsonObject;
 import dev.loam.protocol.admin.AdminException;
+import dev.loam.protocol.admin.Json;
 import dev.loam.server.ops.StatusRoutes.Faces;
 import dev.loam.server.ops.StatusRoutes.Status;
+import dev.loam.server.world.WorldStatus;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,22 +17,24 @@ final class StatusCommand extends ApiCommand {
 
     @Override
     void run() throws AdminException {
-        output.print(get(world.path("/api/status")), Status.class, StatusCommand::table);
+        output.print(get(world.path("/api/status")), JsonObject.class, StatusCommand::table);
     }
 
-    private static Table table(Status now) {
+    private static Table table(JsonObject json) {
+        Status status = Json.GSON.fromJson(json, Status.class);
+        WorldStatus now = Json.GSON.fromJson(json, WorldStatus.class);
         String memory = mebibytes(now.neededBytes()) + " needed of " + mebibytes(now.budgetBytes());
-        Faces faces = now.planet();
-        Table table = new Table("world", now.world());
+        Faces faces = status.planet();
+        Table table = new Table("world", status.world());
         if (faces != null) {
             table.row(
                     "planet",
                     "radius " + faces.radius() + "; x and z go from " + faces.faceMin() + " to "
                             + (faces.faceMin() + faces.faceSize() - 1) + " on each face");
         }
-        return table.row("up", Durations.format(now.uptimeSeconds()) + ", " + now.ticks() + " ticks")
+        return table.row("up", Durations.format(status.uptimeSeconds()) + ", " + now.ticks() + " ticks")
                 .row("players", now.players())
-                .row("view distance", now.viewDistance() + " blocks")
+                .row("view distance", status.viewDistance() + " blocks")
                 .row("resident chunks", now.residentChunks() + " in " + mebibytes(now.residentBytes()))
                 .row("of which cache", mebibytes(now.cachedBytes()))
                 .row("queued chunks", now.queuedChunks())

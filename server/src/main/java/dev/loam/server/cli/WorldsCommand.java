@@ -1,7 +1,10 @@
 package dev.loam.server.cli;
 
+import com.google.gson.JsonObject;
 import dev.loam.protocol.admin.AdminException;
+import dev.loam.protocol.admin.Json;
 import dev.loam.server.ops.StatusRoutes;
+import dev.loam.server.world.WorldStatus;
 import picocli.CommandLine.Command;
 
 @Command(name = "worlds", description = "List the server's worlds.")
@@ -10,9 +13,10 @@ final class WorldsCommand extends ApiCommand {
     void run() throws AdminException {
         output.print(get("/api/worlds"), StatusRoutes.Listing.class, all -> {
             Table table = new Table("WORLD", "PLAYERS", "CHUNKS", "TICKETS");
-            all.worlds()
-                    .forEach(world ->
-                            table.row(world.world(), world.players(), world.residentChunks(), world.tickets()));
+            for (JsonObject world : all.worlds()) {
+                WorldStatus now = Json.GSON.fromJson(world, WorldStatus.class);
+                table.row(world.get("world").getAsString(), now.players(), now.residentChunks(), now.tickets());
+            }
             return table;
         });
     }

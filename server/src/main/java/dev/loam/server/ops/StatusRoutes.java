@@ -1,8 +1,10 @@
 package dev.loam.server.ops;
 
+import com.google.gson.JsonObject;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Planet;
+import dev.loam.protocol.admin.Json;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.world.World;
@@ -14,23 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Says where the server listens and how its worlds are doing. These answer even if the tick has stalled. */
 public final class StatusRoutes {
+    /** A status is one JSON object, with these fields and those of {@link WorldStatus}. */
     public record Status(
             String world,
             long uptimeSeconds,
-            long ticks,
-            int players,
             int viewDistance,
-            long residentChunks,
-            long residentBytes,
-            long cachedBytes,
-            long queuedChunks,
-            int dirtyChunks,
-            int tickets,
-            double oldestUnsavedEditSeconds,
-            long neededBytes,
-            long budgetBytes,
-            boolean shortOfMemory,
-            @Nullable String storageFailure,
             BlockRoutes.Point spawn,
             int minY,
             int maxY,
@@ -39,7 +29,7 @@ public final class StatusRoutes {
 
     public record Faces(long radius, long faceMin, long faceSize) {}
 
-    public record Listing(List<Status> worlds) {}
+    public record Listing(List<JsonObject> worlds) {}
 
     private StatusRoutes() {}
 
@@ -47,35 +37,21 @@ public final class StatusRoutes {
         long startNanos = System.nanoTime();
         router.get("/api/server", request -> info);
         router.get("/api/worlds", request -> {
-            List<Status> all = new ArrayList<>();
-            worlds.byName().values().forEach(world -> all.add(status(world, System.nanoTime() - startNanos)));
+            List<JsonObject> all = new ArrayList<>();
+            worlds.byName().values().forEach(world -> all.add(toJson(world, System.nanoTime() - startNanos)));
             worlds.askOthers(request, Listing.class).forEach(theirs -> all.addAll(theirs.worlds()));
             return new Listing(all);
         });
-        router.get("/api/status", request -> status(worlds.of(request), System.nanoTime() - startNanos));
+        router.get("/api/status", request -> toJson(worlds.of(request), System.nanoTime() - startNanos));
     }
 
     public static Status status(World world, long uptimeNanos) {
-        WorldStatus now = world.status();
         WorldInfo info = world.admin().info();
         BlockPos spawn = BlockPos.from(info.getSpawn());
         return new Status(
                 world.name(),
                 TimeUnit.NANOSECONDS.toSeconds(uptimeNanos),
-                now.ticks(),
-                now.players(),
-                now.viewRadius() * ChunkPos.SIZE,
-                now.residentChunks(),
-                now.residentBytes(),
-                now.cachedBytes(),
-                now.queuedChunks(),
-                now.dirtyChunks(),
-                now.tickets(),
-                now.oldestUnsavedEditSeconds(),
-                now.neededBytes(),
-                now.budgetBytes(),
-                now.shortOfMemory(),
-                now.storageFailure(),
+                world.status().viewRadius() * ChunkPos.SIZE,
                 new BlockRoutes.Point(Places.shown(info, spawn.face()), spawn.x(), spawn.y(), spawn.z()),
                 info.getMinY(),
                 info.getMaxY(),
@@ -83,5 +59,12 @@ public final class StatusRoutes {
                 world.admin().geometry() instanceof Planet planet
                         ? new Faces(planet.radius(), planet.faceMin(), planet.faceSize())
                         : null);
+    }
+
+    private static JsonObject toJson(World world, long uptimeNanos) {
+        JsonObject json = Json.GSON.toJsonTree(status(world, uptimeNanos)).getAsJsonObject();
+        json.asMap()
+                .putAll(Json.GSON.toJsonTree(world.status()).getAsJsonObject().asMap());
+        return json;
     }
 }

@@ -1,5 +1,6 @@
 package dev.loam.server.tools;
 
+import dev.loam.server.storage.Keys;
 import dev.loam.server.storage.Progress;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.Table;
@@ -11,7 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Verifies every record of a store, and changes none. */
+/** Verifies the records of a store, and changes none. */
 public final class Check {
     private static final int MAX_LISTED = 1000;
 
@@ -25,12 +26,28 @@ public final class Check {
     public record Report(Map<String, Long> records, long damaged, List<Damage> damage) {}
 
     private final List<Damage> listed = new ArrayList<>();
+    private final @Nullable String world;
     private long damaged;
 
-    private Check() {}
+    private Check(@Nullable String world) {
+        this.world = world;
+    }
+
+    /** Leaves out the other worlds. Players and bans belong to the server, and are always checked. */
+    public static Report run(WorldStore store, String world, Progress progress) throws StorageException, ToolException {
+        Report report = scan(store, world, progress);
+        if (report.damaged == 0 && report.records.getOrDefault(label(Table.WORLD), 0L) == 0) {
+            throw new ToolException("there is no world named " + world);
+        }
+        return report;
+    }
 
     public static Report run(WorldStore store, Progress progress) throws StorageException {
-        Check check = new Check();
+        return scan(store, null, progress);
+    }
+
+    private static Report scan(WorldStore store, @Nullable String world, Progress progress) throws StorageException {
+        Check check = new Check(world);
         Inspector inspector = new Inspector(store);
         Map<String, Long> records = new LinkedHashMap<>();
         progress.begin("Checking records", Progress.UNKNOWN);
@@ -39,15 +56,37 @@ public final class Check {
             store.scanPastDamage(
                     table,
                     (key, value) -> {
+                        if (check.leavesOut(table, key)) {
+                            return;
+                        }
                         inspector
                                 .fault(table, key, value)
                                 .ifPresent(fault -> check.add(table, RecordName.of(table, key), fault));
                         records.merge(label(table), 1L, Long::sum);
                         progress.advance(1);
                     },
-                    gap -> check.add(table, describe(table, gap), gap.cause()));
+                    gap -> {
+                        if (!check.leavesOut(table, gap)) {
+                            check.add(table, describe(table, gap), gap.cause());
+                        }
+                    });
         }
         return new Report(records, check.damaged, check.listed);
+    }
+
+    private boolean leavesOut(Table table, byte[] key) {
+        return world != null
+                && table != Table.PLAYER
+                && table != Table.BAN
+                && !Keys.worldOf(key).equals(world);
+    }
+
+    /** A stretch that cannot be read may hold anything, unless it lies within one world. */
+    private boolean leavesOut(Table table, WorldStore.Gap gap) {
+        return gap.after() != null
+                && gap.before() != null
+                && leavesOut(table, gap.after())
+                && Keys.worldOf(gap.after()).equals(Keys.worldOf(gap.before()));
     }
 
     private void add(Table table, RecordName record, String cause) {

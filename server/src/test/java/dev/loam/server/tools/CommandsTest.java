@@ -179,6 +179,10 @@ class CommandsTest {
         }
         Check.Report report = Json.read(loam(1, "check", "--data", data, "--json"), Check.Report.class);
         assertThat(report.damage()).extracting(Check.Damage::remedy).containsExactly("loam repair chunk -3 -1 2");
+        loam(0, "pregen", "--radius", 0, "--world", "other", "--set", "world.generator=flat", "--data", data);
+        assertThat(loam(0, "check", "--world", "other", "--data", data)).contains("(world 1, chunk 1): none");
+        assertThat(loam(1, "check", "--world", "main", "--data", data)).contains("(chunk 1): 1 damaged");
+        assertThat(loam(1, "check", "--world", "othre", "--data", data)).contains("no world named othre");
         loam(0, "repair", "chunk", -3, -1, 2, "--data", data);
         assertThat(loam(0, "check", "--data", data)).contains("quarantine 1", "none damaged");
     }
