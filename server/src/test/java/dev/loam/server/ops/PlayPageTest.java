@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import dev.loam.client.WorldClient;
+import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.Position;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.server.Browser;
@@ -113,6 +116,24 @@ class PlayPageTest {
             eventually(() -> assertThat(bob.text("#login")).contains("logged in somewhere else"));
             assertThat(String.join("\n", log.take())).doesNotContain(token, link.substring(link.indexOf("#code=") + 6));
         }
+    }
+
+    @Test
+    void onAPlanetThePlayerWalksOverAnEdgeAndOthersSeeThemThere() throws Exception {
+        start("world.shape=planet", "world.radius=1000");
+        join(ada, "ada", "at=1022,0,100,4");
+        WorldClient watcher =
+                server.connect(server.player("eve").start(Position.standingIn(new BlockPos(1, 411, 0, -500))));
+        eventually(() -> assertThat(ada.text("#names")).isEqualTo("eve"));
+
+        new Actions(ada).keyDown("w").perform();
+        eventually(() -> assertThat(ada.text("#position")).endsWith("on face 1"));
+        new Actions(ada).keyUp("w").perform();
+        eventually(() -> assertThat(watcher.players().values()).singleElement().satisfies(seen -> {
+            BlockPos at = seen.position().block();
+            assertThat(ada.text("#position")).isEqualTo("411 0 " + at.z() + " on face 1");
+            assertThat(at).isEqualTo(new BlockPos(1, 411, 0, at.z()));
+        }));
     }
 
     @Test
