@@ -19,6 +19,7 @@ final class ChunkHeader {
     private long x;
     private long y;
     private long z;
+    private long level;
     private long revision;
 
     /** Returns false unless the frame, whose first byte is its kind, has the usual layout. */
@@ -34,6 +35,7 @@ final class ChunkHeader {
         x = field(bytes, 2 << 3);
         y = field(bytes, 3 << 3);
         z = field(bytes, 4 << 3);
+        level = field(bytes, 5 << 3);
         // The revision has the tag of an address's x, so at the origin this reads too far and gives up.
         if (at - addressStart != addressLength) {
             return false;
@@ -48,6 +50,7 @@ final class ChunkHeader {
                 .setX(unzigzag(x))
                 .setY(unzigzag(y))
                 .setZ(unzigzag(z))
+                .setLevel((int) level)
                 .build());
     }
 

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
+import dev.loam.protocol.v1.Rendering;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.protocol.v1.Welcome;
@@ -22,6 +23,7 @@ public interface ClientListener {
     /** Each message as it came, before its own event. Those that a light client skips are left out. */
     default void onMessage(ServerMessage message) {}
 
+    /** With a horizon, this and the next few events also tell of tiles, whose level is above 0. */
     default void onChunk(ChunkPos chunk, long revision) {}
 
     /** The chunk of the last {@link #onChunk} came from the client's cache, and not over the network. */
@@ -38,6 +40,12 @@ public interface ClientListener {
     default void onDelta(ChunkPos chunk, long revision) {}
 
     default void onViewComplete(ChunkPos center, int radiusChunks) {}
+
+    /** The rings of far terrain round this chunk are whole too. */
+    default void onHorizonComplete(ChunkPos center) {}
+
+    /** The render distance or the fog has changed. */
+    default void onRendering(Rendering rendering) {}
 
     default void onViewDistance(ViewDistance distance) {}
 

@@ -64,6 +64,12 @@ public final class ClientOptions {
         return this;
     }
 
+    /** Asks for far terrain out to this many blocks, or as far as the server allows. 0, the default, means none. */
+    public ClientOptions horizon(int blocks) {
+        login.setHorizon(blocks);
+        return this;
+    }
+
     /** Starts here, not where the player left. It needs the teleport scope. */
     public ClientOptions start(Position start) {
         login.setStart(start.toWire());

@@ -172,9 +172,19 @@ final class Inbox extends FrameDecoder {
             }
             case VIEW_COMPLETE -> {
                 ChunkPos center = ChunkPos.from(message.getViewComplete().getCenter());
-                player.viewCompleted(center, message.getViewComplete().getLoadRadius());
+                player.viewCompleted(center, message.getViewComplete().getLoadRadius(), false);
                 listener.onViewComplete(center, message.getViewComplete().getLoadRadius());
                 player.settleView();
+            }
+            case HORIZON_COMPLETE -> {
+                ChunkPos center = ChunkPos.from(message.getHorizonComplete().getCenter());
+                player.viewCompleted(center, message.getHorizonComplete().getLoadRadius(), true);
+                listener.onHorizonComplete(center);
+                player.settleView();
+            }
+            case RENDERING -> {
+                player.rendering = message.getRendering();
+                listener.onRendering(message.getRendering());
             }
             case VIEW_DISTANCE -> {
                 player.distanceChanged(message.getViewDistance());

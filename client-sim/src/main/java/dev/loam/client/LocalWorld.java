@@ -4,10 +4,12 @@ import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Geometry;
 import dev.loam.protocol.PagePos;
+import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Chunk;
 import dev.loam.protocol.v1.Delta;
+import dev.loam.protocol.v1.Ring;
 import dev.loam.protocol.v1.Voxels;
 import dev.loam.protocol.v1.WorldInfo;
 import java.util.HashMap;
@@ -20,10 +22,11 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chunks that the server has given to one client. Any thread may read; synchronize on it to make several reads see
+ * The chunks and far tiles that the server has given to one client. Any thread may read; synchronize on it to make several reads see
  * one moment. Voxels are decoded when they are read, so that is when bad ones throw {@link ProtocolException} and end
  * the connection.
  */
@@ -84,7 +87,9 @@ public final class LocalWorld {
     /** The block's id; empty if its chunk is not held or is unavailable. The address may have run off its face. */
     public synchronized OptionalInt block(BlockPos address) {
         BlockPos at = geometry.wrap(address);
-        return readable(at.chunk()) == null ? OptionalInt.empty() : OptionalInt.of(read(voxels -> voxels.block(at)));
+        return readable(at.chunk()) == null
+                ? OptionalInt.empty()
+                : OptionalInt.of(read(voxels -> voxels.block(at.chunk(), at.voxelIndex())));
     }
 
     /** A copy of the chunk's block ids; empty if it is not held or is unavailable. */
@@ -119,7 +124,55 @@ public final class LocalWorld {
         return held;
     }
 
-    /** How many chunks are not held, of those in a sphere that lie within the world's height. */
+    /** Whether any of a chunk or a tile is within the world's height. */
+    public boolean isInHeight(ChunkPos at) {
+        return at.y() >= layerOf(info.getMinY(), at) && at.y() <= layerOf(info.getMaxY(), at);
+    }
+
+    /** Whether a chunk or a tile is held, or finer ones that fill all of it that is within the world's height. */
+    public synchronized boolean covers(ChunkPos at) {
+        return holds(at) || !isInHeight(at) || (at.level() > 0 && isCovered(at));
+    }
+
+    /** The octants of a tile that are to be drawn, since nothing finer fills them: bit n is {@link ChunkPos#child} n. */
+    public synchronized int shownOctants(ChunkPos tile) {
+        int shown = 0;
+        for (int octant = 0; octant < PagePos.OCTANTS; octant++) {
+            shown |= covers(tile.child(octant)) ? 0 : 1 << octant;
+        }
+        return shown;
+    }
+
+    /** The finest chunk or tile that is held at a place. */
+    public synchronized Optional<ChunkPos> finestAt(BlockPos at) {
+        ChunkPos chunk = geometry.wrap(at).chunk();
+        return IntStream.rangeClosed(0, Protocol.MAX_LEVEL)
+                .mapToObj(chunk::atLevel)
+                .filter(this::holds)
+                .findFirst();
+    }
+
+    /** As {@link #block}, from the {@linkplain #finestAt finest} chunk or tile that is held there. */
+    public synchronized OptionalInt seenBlock(BlockPos address) {
+        BlockPos at = geometry.wrap(address);
+        int level = finestAt(at).map(ChunkPos::level).orElse(0);
+        if (level == 0) {
+            return block(at);
+        }
+        int voxel = new BlockPos(at.x() >> level, at.y() >> level, at.z() >> level).voxelIndex();
+        return OptionalInt.of(read(voxels -> voxels.block(at.chunk().atLevel(level), voxel)));
+    }
+
+    /** How many tiles of the rings round a chunk are not {@linkplain #covers covered}. */
+    public synchronized int gaps(ChunkPos center, List<Ring> rings) {
+        int gaps = 0;
+        for (int level = 1; level <= rings.size(); level++) {
+            gaps += missing(center.atLevel(level), rings.get(level - 1).getLoadRadius());
+        }
+        return gaps;
+    }
+
+    /** How many chunks, or tiles of the centre's level, are not {@linkplain #covers covered} in a sphere. */
     public synchronized int missing(ChunkPos center, int radiusChunks) {
         List<ChunkPos> centers = geometry.around(center, radiusChunks).stream()
                 .map(fold -> fold.apply(center))
@@ -134,8 +187,8 @@ public final class LocalWorld {
     /** Counts those on one face, round a centre that may be off it, but for what is round the centres already done. */
     private int missing(ChunkPos center, int radiusChunks, List<ChunkPos> done) {
         long limit = (long) radiusChunks * radiusChunks;
-        long lowest = Math.max(center.y() - radiusChunks, info.getMinY() >> ChunkPos.SHIFT);
-        long highest = Math.min(center.y() + radiusChunks, info.getMaxY() >> ChunkPos.SHIFT);
+        long lowest = Math.max(center.y() - radiusChunks, layerOf(info.getMinY(), center));
+        long highest = Math.min(center.y() + radiusChunks, layerOf(info.getMaxY(), center));
         PagePos from =
                 center.plus(-radiusChunks, lowest - center.y(), -radiusChunks).page();
         PagePos to =
@@ -144,7 +197,7 @@ public final class LocalWorld {
         for (long y = from.y(); y <= to.y(); y++) {
             for (long z = from.z(); z <= to.z(); z++) {
                 for (long x = from.x(); x <= to.x(); x++) {
-                    PagePos at = new PagePos(center.face(), x, y, z);
+                    PagePos at = new PagePos(center.face(), x, y, z, center.level());
                     Page page = pages.get(at);
                     for (long rest = page == null ? -1 : ~page.held; rest != 0; rest &= rest - 1) {
                         ChunkPos chunk = at.chunk(Long.numberOfTrailingZeros(rest));
@@ -152,6 +205,7 @@ public final class LocalWorld {
                                 && chunk.y() <= highest
                                 && chunk.distanceSquared(center) <= limit
                                 && geometry.contains(chunk)
+                                && !covers(chunk)
                                 && done.stream().noneMatch(other -> chunk.distanceSquared(other) <= limit)) {
                             missing++;
                         }
@@ -160,6 +214,19 @@ public final class LocalWorld {
             }
         }
         return missing;
+    }
+
+    private boolean isCovered(ChunkPos tile) {
+        for (int octant = 0; octant < PagePos.OCTANTS; octant++) {
+            if (!covers(tile.child(octant))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int layerOf(int y, ChunkPos like) {
+        return y >> (ChunkPos.SHIFT + like.level());
     }
 
     synchronized void put(ChunkPos at, long revision, Chunk chunk) {

@@ -7,10 +7,13 @@ import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.v1.ClientMessage;
 import dev.loam.protocol.v1.Limits;
 import dev.loam.protocol.v1.Move;
+import dev.loam.protocol.v1.Rendering;
+import dev.loam.protocol.v1.Ring;
 import dev.loam.protocol.v1.SetViewDistance;
 import dev.loam.protocol.v1.Teleport;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.protocol.v1.Welcome;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class Session {
     private final Link link;
 
     volatile Limits limits;
+    volatile Rendering rendering;
 
     private Position position;
     private int correction;
@@ -30,6 +34,7 @@ final class Session {
     private int distancesAwaited;
     private @Nullable ChunkPos wholeCenter;
     private int wholeRadius;
+    private List<Ring> wholeRings = List.of();
     private @Nullable CompletableFuture<Void> wholeView;
 
     Session(Welcome welcome, boolean keepsVoxels, Link link) {
@@ -39,10 +44,11 @@ final class Session {
         this.welcome = welcome;
         this.link = link;
         limits = welcome.getLimits();
+        rendering = welcome.getRendering();
         world = new LocalWorld(welcome.getWorld(), keepsVoxels, link::fail);
         position = Position.from(welcome.getPose());
         distance = welcome.getViewDistance();
-        checkRadius(distance.getLoadRadius());
+        checkRadii(distance);
     }
 
     synchronized Position position() {
@@ -86,13 +92,11 @@ final class Session {
         link.send(message().setTeleport(teleport).build());
     }
 
-    void askDistance(int blocks) {
+    void askDistance(SetViewDistance.Builder wanted) {
         synchronized (this) {
             distancesAwaited++;
         }
-        link.send(message()
-                .setSetViewDistance(SetViewDistance.newBuilder().setDistance(blocks))
-                .build());
+        link.send(message().setSetViewDistance(wanted).build());
     }
 
     synchronized void corrected(int number, Position to) {
@@ -101,21 +105,24 @@ final class Session {
     }
 
     synchronized void distanceChanged(ViewDistance changed) {
-        checkRadius(changed.getLoadRadius());
+        checkRadii(changed);
         distance = changed;
         distancesAwaited = Math.max(0, distancesAwaited - 1);
     }
 
-    synchronized void viewCompleted(ChunkPos center, int radiusChunks) {
+    /** A view that has rings is whole only with its horizon. */
+    synchronized void viewCompleted(ChunkPos center, int radiusChunks, boolean withHorizon) {
         checkRadius(radiusChunks);
         wholeCenter = center;
         wholeRadius = radiusChunks;
+        wholeRings = withHorizon ? distance.getRingsList() : List.of();
     }
 
     /** Whether the server's last ViewComplete was of the view that the player has now. */
     synchronized boolean serverCallsViewWhole() {
         return distancesAwaited == 0
                 && wholeRadius == distance.getLoadRadius()
+                && wholeRings.equals(distance.getRingsList())
                 && position.block().chunk().equals(wholeCenter);
     }
 
@@ -136,17 +143,19 @@ final class Session {
         CompletableFuture<Void> waiting;
         ChunkPos center;
         int radius;
+        List<Ring> rings;
         synchronized (this) {
             waiting = wholeView;
             center = serverCallsViewWhole() ? wholeCenter : null;
             radius = wholeRadius;
+            rings = wholeRings;
         }
         if (waiting == null) {
             return;
         }
         Disconnection why = link.ended().getNow(null);
         // A player who left this centre and came back may have lost chunks since the server called the view whole.
-        if (why == null && (center == null || world.missing(center, radius) > 0)) {
+        if (why == null && (center == null || world.missing(center, radius) + world.gaps(center, rings) > 0)) {
             return;
         }
         synchronized (this) {
@@ -159,6 +168,14 @@ final class Session {
         } else {
             waiting.completeExceptionally(new DisconnectedException(why));
         }
+    }
+
+    private static void checkRadii(ViewDistance distance) {
+        if (distance.getRingsCount() > Protocol.MAX_LEVEL) {
+            throw new ProtocolException("a view has more than " + Protocol.MAX_LEVEL + " rings");
+        }
+        checkRadius(distance.getLoadRadius());
+        distance.getRingsList().forEach(ring -> checkRadius(ring.getLoadRadius()));
     }
 
     private static void checkRadius(int chunks) {

@@ -1,6 +1,5 @@
 package dev.loam.client;
 
-import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ProtocolException;
@@ -61,8 +60,7 @@ final class VoxelStore {
         }
     }
 
-    int block(BlockPos at) {
-        ChunkPos chunk = at.chunk();
+    int block(ChunkPos chunk, int voxelIndex) {
         int uniform = stored(chunk).uniformBlock();
         if (uniform >= 0) {
             return uniform;
@@ -75,7 +73,7 @@ final class VoxelStore {
             }
             expanded.put(chunk, voxels);
         }
-        return voxels[at.voxelIndex()];
+        return voxels[voxelIndex];
     }
 
     char[] copy(ChunkPos at) {

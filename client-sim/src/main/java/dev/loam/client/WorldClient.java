@@ -12,6 +12,8 @@ import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.GameRequest;
 import dev.loam.protocol.v1.Limits;
 import dev.loam.protocol.v1.Ping;
+import dev.loam.protocol.v1.Rendering;
+import dev.loam.protocol.v1.SetViewDistance;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.protocol.v1.Welcome;
 import java.time.Duration;
@@ -101,6 +103,11 @@ public final class WorldClient implements AutoCloseable {
         return session().limits;
     }
 
+    /** The render distance and fog that the world asks for. */
+    public Rendering rendering() {
+        return session().rendering;
+    }
+
     /** Bytes of messages, not counting TLS. */
     public long bytesReceived() {
         return inbox.bytesReceived();
@@ -117,10 +124,15 @@ public final class WorldClient implements AutoCloseable {
 
     /** In blocks; 0 means the server's distance. */
     public void setViewDistance(int blocks) {
-        session().askDistance(blocks);
+        session().askDistance(SetViewDistance.newBuilder().setDistance(blocks));
     }
 
-    /** Completes once the client holds the whole view around the player's latest position, which may be at once. */
+    /** Also changes how far there is far terrain; 0 means none. */
+    public void setViewDistance(int blocks, int horizonBlocks) {
+        session().askDistance(SetViewDistance.newBuilder().setDistance(blocks).setHorizon(horizonBlocks));
+    }
+
+    /** Completes once the client holds the whole view and horizon round the player's latest position; maybe at once. */
     public CompletableFuture<Void> wholeView() {
         return session().wholeView();
     }

@@ -172,6 +172,7 @@ final class Bot implements ClientListener {
     @Override
     public void onChunk(ChunkPos chunk, long revision) {
         tally.add(Count.CHUNKS_RECEIVED, 1);
+        tally.add(Count.TILES_RECEIVED, chunk.level() > 0 ? 1 : 0);
         view().received(chunk);
         if (decodesAll && client().world().voxels(chunk).isPresent()) {
             tally.add(Count.CHUNKS_DECODED, 1);
@@ -186,6 +187,7 @@ final class Bot implements ClientListener {
     @Override
     public void onUniformChunks(PagePos page, long slots, int block) {
         tally.add(Count.CHUNKS_RECEIVED, Long.bitCount(slots));
+        tally.add(Count.TILES_RECEIVED, page.level() > 0 ? Long.bitCount(slots) : 0);
         PagePos.forEachSlot(slots, slot -> view().received(page.chunk(slot)));
     }
 
@@ -206,6 +208,20 @@ final class Bot implements ClientListener {
         if (arriving && view().isWhole()) {
             arrive();
         }
+    }
+
+    @Override
+    public void onHorizonComplete(ChunkPos center) {
+        tally.add(Count.HORIZONS_CHECKED, 1);
+        view().horizon.completed(center);
+        if (arriving && view().isWhole()) {
+            arrive();
+        }
+    }
+
+    @Override
+    public void onUnload(PagePos page, long slots) {
+        view().horizon.unloaded(page, slots);
     }
 
     @Override

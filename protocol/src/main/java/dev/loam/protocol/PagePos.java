@@ -10,7 +10,9 @@ public record PagePos(int face, long x, long y, long z, int level) {
     public static final int SHIFT = 2;
     public static final int SIZE = 1 << SHIFT;
     public static final int SLOTS = SIZE * SIZE * SIZE;
+    public static final int OCTANTS = 8;
 
+    private static final long FIRST_OCTANT = 0x33_0033;
     private static final int MASK = SIZE - 1;
 
     public PagePos(int face, long x, long y, long z) {
@@ -26,6 +28,16 @@ public record PagePos(int face, long x, long y, long z, int level) {
     /** The slot of a chunk, of whose coordinates only the lowest bits count. */
     public static int slot(int chunkX, int chunkY, int chunkZ) {
         return ((chunkY & MASK) * SIZE + (chunkZ & MASK)) * SIZE + (chunkX & MASK);
+    }
+
+    /** The eight slots that are the children of one tile. The octant is as in {@link ChunkPos#child}. */
+    public static long octant(int octant) {
+        return FIRST_OCTANT << slot(2 * (octant & 1), 2 * (octant >> 2), octant & 2);
+    }
+
+    /** The tile whose children are an {@link #octant} of this page. */
+    public ChunkPos parent(int octant) {
+        return chunk(Long.numberOfTrailingZeros(octant(octant))).atLevel(level + 1);
     }
 
     /** Visits each slot of a set, lowest first. */

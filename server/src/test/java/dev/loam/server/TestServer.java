@@ -4,6 +4,7 @@ import dev.loam.client.ClientOptions;
 import dev.loam.client.WorldClient;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.admin.ServerInfo;
+import dev.loam.server.api.GameModule;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.TokenIssuer;
 import dev.loam.server.config.ConfigSource;
@@ -24,6 +25,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.awaitility.Awaitility;
 
 /** A real server in this process, on free ports and real RocksDB, and the clients that a test connects to it. */
@@ -32,16 +34,22 @@ public final class TestServer implements AutoCloseable {
 
     private final Path data;
     private final ConfigSource source;
+    private final List<Supplier<GameModule>> modules;
     private final List<WorldClient> clients = new CopyOnWriteArrayList<>();
     private LoamServer server;
 
     /** Each setting is {@code KEY=VALUE}. */
     public TestServer(Path data, String... settings) throws StartException {
+        this(data, List.of(), settings);
+    }
+
+    public TestServer(Path data, List<Supplier<GameModule>> modules, String... settings) throws StartException {
+        this.modules = modules;
         List<String> sets = new ArrayList<>(FREE_PORTS);
         sets.addAll(List.of(settings));
         this.data = data;
         source = new ConfigSource(null, Map.of(), sets);
-        server = LoamServer.start(data, source);
+        server = LoamServer.start(data, source, modules);
     }
 
     /** The future's value, or a failed test if it takes far longer than anything should. */
@@ -67,6 +75,13 @@ public final class TestServer implements AutoCloseable {
 
     public WorldStatus status() {
         return server.world().status();
+    }
+
+    /** The sum of a meter's series. */
+    public double metric(String name) {
+        return server.meters().get(name).meters().stream()
+                .mapToDouble(meter -> meter.measure().iterator().next().getValue())
+                .sum();
     }
 
     public String token(String name, Set<Scope> scopes) {
@@ -110,7 +125,7 @@ public final class TestServer implements AutoCloseable {
 
     public void restart() throws StartException {
         close();
-        server = LoamServer.start(data, source);
+        server = LoamServer.start(data, source, modules);
     }
 
     @Override

@@ -26,6 +26,7 @@ public record Case(String name, Setup setup, Work work) {
             new Case("single_edits", Setup.DEFAULTS, (stage, figures) -> Alone.edits(stage, figures, 1)),
             new Case("logins_1000", Setup.DEFAULTS, Alone::logins),
             new Case("teleporter", Setup.DEFAULTS, Alone::teleporter),
+            new Case("horizon", Setup.DEFAULTS, Horizon::compare),
             new Case("idle", Setup.DEFAULTS, Alone::idle),
             new Case("cold_tls", Setup.HILLS_TLS, Joining::cold),
             new Case("warm_tls", Setup.HILLS_TLS, Joining::warm));

@@ -17,7 +17,8 @@ enum Places {
     WARM(4),
     MEMORY(5),
     FLY(6),
-    BESIDE_TELEPORTER(7);
+    BESIDE_TELEPORTER(7),
+    HORIZON(8);
 
     static final int VIEW_BLOCKS = 256;
 

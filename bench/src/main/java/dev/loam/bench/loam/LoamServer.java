@@ -73,16 +73,20 @@ public final class LoamServer implements Server {
 
     @Override
     public Bot join(int number, Position at, int viewBlocks, Receipts receipts) {
+        ClientOptions options = player(number, at).viewDistance(viewBlocks).trackPlayers(Receipts.isWatcher(number));
+        return new LoamBot(options, at, viewBlocks, receipts);
+    }
+
+    /** For a bot that has been admitted. */
+    public ClientOptions player(int number, Position at) {
         ClientOptions options = WorldClient.to(info.gameHost(), info.gamePort())
                 .token(tokens.get(number))
                 .start(at)
-                .viewDistance(viewBlocks)
-                .trackPlayers(Receipts.isWatcher(number))
                 .loops(workshop.botLoop());
         if (info.gameTls()) {
             options.pinnedTls(Objects.requireNonNull(info.fingerprint()));
         }
-        return new LoamBot(options, at, viewBlocks, receipts);
+        return options;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.loam.server.config;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,8 @@ public record WorldConfig(
         String name,
         Terrain terrain,
         Loading loading,
+        Far far,
+        Render render,
         Spawn spawn,
         Visibility visibility,
         Rules rules,
@@ -52,6 +55,19 @@ public record WorldConfig(
             int unloadsPerTick,
             long cacheBytes,
             Duration cacheTime) {}
+
+    /** Far terrain, with its levels from 1 up. */
+    public record Far(int maxHorizon, List<Level> levels) {}
+
+    public record Level(int distance, int hysteresis) {}
+
+    /** A distance that is null follows from the terrain that each client has. */
+    public record Render(
+            @Nullable Integer distance,
+            boolean fog,
+            @Nullable Integer fogStart,
+            @Nullable Integer fogEnd,
+            int fogColor) {}
 
     public record Spawn(boolean keepLoaded, int radius) {}
 

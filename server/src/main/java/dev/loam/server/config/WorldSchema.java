@@ -26,6 +26,8 @@ final class WorldSchema {
                 name,
                 terrain(values),
                 loading,
+                FarSchema.far(values),
+                FarSchema.render(values),
                 new WorldConfig.Spawn(values.flag("spawn.keep_loaded"), values.integer("spawn.radius", 0, 1024)),
                 simulation.visibility("visibility."),
                 rules(values),

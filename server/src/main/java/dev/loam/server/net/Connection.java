@@ -203,6 +203,7 @@ final class Connection extends FrameDecoder {
             loginDeadline.cancel(false);
             loop.stoppedWaiting(link);
             PlayerStream stream = loop.streams().open(link);
+            stream.setHorizon(login.getHorizon());
             if (login.getKeepsChunks()) {
                 stream.offerHashes();
             }

@@ -80,8 +80,12 @@ final class Session {
                         stream,
                         Position.from(message.getTeleport().getPose()),
                         message.getTeleport().getCorrection()));
-            case SET_VIEW_DISTANCE ->
+            case SET_VIEW_DISTANCE -> {
+                if (message.getSetViewDistance().hasHorizon()) {
+                    stream.setHorizon(message.getSetViewDistance().getHorizon());
+                }
                 taken(world.setViewDistance(stream, message.getSetViewDistance().getDistance()));
+            }
             case EDIT -> edit(message.getEdit());
             case GAME_REQUEST -> {
                 if (!world.request(stream, message.getGameRequest())) {

@@ -18,7 +18,8 @@ public final class ConfigRoutes {
     private static final Logger LOG = LoggerFactory.getLogger(ConfigRoutes.class);
 
     /** The sections that a running world takes up. */
-    private static final Set<String> RELOADABLE = Set.of("loading", "visibility", "rules", "saving", "tickets");
+    private static final Set<String> RELOADABLE =
+            Set.of("loading", "far", "render", "fog", "visibility", "rules", "saving", "tickets");
 
     private final ConfigSource source;
     private final Worlds worlds;

@@ -5,6 +5,7 @@ import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.api.Generator;
 import dev.loam.server.storage.format.StoredChunk;
+import dev.loam.server.storage.format.StoredWorld;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,6 +38,11 @@ public final class ChunkSource {
         public GeneratorException(String message, Throwable cause) {
             super(message, cause);
         }
+    }
+
+    /** The far terrain of the same world. */
+    public TileSource tiles(StoredWorld world) {
+        return new TileSource(records, generator, world);
     }
 
     /** One result for each chunk, in order. */

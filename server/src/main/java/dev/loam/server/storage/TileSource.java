@@ -21,7 +21,7 @@ public final class TileSource {
     private final int maxY;
     private volatile boolean sampling;
 
-    public TileSource(WorldRecords records, Generator generator, StoredWorld world) {
+    TileSource(WorldRecords records, Generator generator, StoredWorld world) {
         this.records = records;
         this.generator = generator;
         minY = world.getMinY();

@@ -1,5 +1,6 @@
 package dev.loam.server.stream;
 
+import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Frames;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.UniformChunks;
@@ -11,13 +12,15 @@ import dev.loam.server.world.View;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings one client's chunks into line with its view. It keeps no queue of them: the next is chosen when there is room
+ * Brings one client's chunks, or its tiles of one level, into line with its view. It keeps no queue of them: the next is chosen when there is room
  * to write it, so it is always the nearest that is ready, at its latest revision.
  *
  * <p>Every held chunk is either owed, or has been sent with every delta since. One that has been offered to a client
  * that keeps chunks stays owed, and is left alone, until the client answers.
  */
 final class ChunkStream {
+    private final int level;
+    private final Retiring retiring;
     private final Pacer pacer;
     private final StreamLoop loop;
     private final @Nullable Offers offers;
@@ -37,7 +40,9 @@ final class ChunkStream {
     private long viewStartNanos;
 
     /** There are no {@code offers} for a client that keeps no chunks. */
-    ChunkStream(Pacer pacer, StreamLoop loop, @Nullable Offers offers) {
+    ChunkStream(int level, Pacer pacer, StreamLoop loop, @Nullable Offers offers, Retiring retiring) {
+        this.level = level;
+        this.retiring = retiring;
         this.offers = offers;
         this.pacer = pacer;
         this.loop = loop;
@@ -53,7 +58,7 @@ final class ChunkStream {
         for (int cell = 0; cell < given.length; cell++) {
             long lost = given[cell] == 0 ? 0 : given[cell] & ~view.held(view.cellOf(old.pageAt(cell)));
             if (lost != 0) {
-                pacer.send(ServerMessage.newBuilder().setUnload(old.pageAt(cell).chunkSet(lost)));
+                retiring.add(old.pageAt(cell), lost);
             }
         }
         given = view.realign(old, given);
@@ -63,37 +68,59 @@ final class ChunkStream {
         for (int cell = 0; cell < given.length; cell++) {
             given[cell] &= view.held(cell);
             owed[cell] = view.held(cell) & (owed[cell] | ~given[cell]);
+            if (owed[cell] != 0 && !retiring.isEmpty()) {
+                // The client still has these, but has heard nothing of them since they left its view.
+                given[cell] |= retiring.takeBack(view.pageAt(cell), owed[cell]);
+            }
             owedCount += Long.bitCount(owed[cell]);
             fromNothing &= given[cell] == 0;
         }
         holding = moved;
         firstRank = 0;
-        announced = false;
+        announced = level > 0;
         if (fromNothing) {
             timingView = true;
             viewStartNanos = loop.nowNanos();
         }
     }
 
-    boolean isOwedChunks() {
-        return owedCount > 0;
+    int owedCount() {
+        return owedCount;
+    }
+
+    boolean owes(ChunkPos chunk) {
+        int cell = holding.view().cellOf(chunk.page());
+        return cell != View.NO_CELL && (owed[cell] & 1L << chunk.slot()) != 0;
     }
 
     /** Passes on a delta or, with no room for it, owes the chunk again. Returns false if the client lacks it anyway. */
     boolean changed(Page page, int slot, byte[] deltaFrame) {
-        int cell = holding.view().cellOf(page.pos());
-        if ((given[cell] & ~owed[cell] & 1L << slot) == 0) {
+        if (!isCurrent(page, slot)) {
             return false;
         }
         if (pacer.hasRoomForNews(deltaFrame.length)) {
             pacer.send(deltaFrame);
         } else {
-            owed[cell] |= 1L << slot;
-            owedCount++;
-            firstRank = 0;
+            replaced(page, slot);
             pacer.metrics().chunksResent.increment();
         }
         return true;
+    }
+
+    /** Owes a chunk again. Returns false if it is owed already, or not held. */
+    boolean replaced(Page page, int slot) {
+        if (!isCurrent(page, slot)) {
+            return false;
+        }
+        owed[holding.view().cellOf(page.pos())] |= 1L << slot;
+        owedCount++;
+        firstRank = 0;
+        return true;
+    }
+
+    private boolean isCurrent(Page page, int slot) {
+        int cell = holding.view().cellOf(page.pos());
+        return (given[cell] & ~owed[cell] & 1L << slot) != 0;
     }
 
     /**
@@ -105,7 +132,7 @@ final class ChunkStream {
         long held = offered.slots() & holding.view().held(cell);
         long gone = offered.slots() & ~lacking & ~held;
         if (gone != 0) {
-            pacer.send(ServerMessage.newBuilder().setUnload(offered.page().chunkSet(gone)));
+            retiring.add(offered.page(), gone);
         }
         if (held != 0) {
             long settled = offered.unchanged(holding.page(cell), held & ~lacking);
@@ -152,6 +179,9 @@ final class ChunkStream {
             readyCount -= Long.bitCount(done);
         }
         pacer.metrics().chunksSent.increment(owedBefore - owedCount);
+        if (level > 0) {
+            pacer.metrics().tilesSent.increment(owedBefore - owedCount);
+        }
         if (offers != null) {
             offers.send();
         }
@@ -208,13 +238,16 @@ final class ChunkStream {
         return alike;
     }
 
+    ViewComplete.Builder completion() {
+        View view = holding.view();
+        return ViewComplete.newBuilder()
+                .setCenter(view.center().toWire())
+                .setLoadRadius(view.radii().load());
+    }
+
     private void announce() {
         announced = true;
-        View view = holding.view();
-        pacer.send(ServerMessage.newBuilder()
-                .setViewComplete(ViewComplete.newBuilder()
-                        .setCenter(view.center().toWire())
-                        .setLoadRadius(view.radii().load())));
+        pacer.send(ServerMessage.newBuilder().setViewComplete(completion()));
         if (timingView) {
             timingView = false;
             pacer.metrics().viewCompleted(loop.nowNanos() - viewStartNanos);

@@ -24,9 +24,10 @@ public final class PlayerStream implements Client {
     private final CrowdStream.Scratch scratch;
     private final DataStream data;
     private @Nullable Offers offers;
-    private ChunkStream chunks;
+    private TerrainStream terrain;
     private CrowdStream crowd;
     private BiConsumer<Destination, Arrival> onSentAway = (destination, arrival) -> {};
+    private volatile int horizon;
     private int visit;
     private int welcomedVisit = -1;
     private boolean unsettled;
@@ -38,14 +39,24 @@ public final class PlayerStream implements Client {
         pacer = new Pacer(link, loop);
         this.scratch = scratch;
         data = new DataStream(pacer);
-        chunks = new ChunkStream(pacer, loop, offers);
+        terrain = new TerrainStream(this, pacer, loop, offers);
         crowd = new CrowdStream(pacer, scratch);
     }
 
     /** The client keeps chunks, so it is to be offered their hashes. To be called before it enters a world. */
     public void offerHashes() {
         offers = new Offers(pacer);
-        chunks = new ChunkStream(pacer, loop, offers);
+        terrain = new TerrainStream(this, pacer, loop, offers);
+    }
+
+    /** It holds in every world, from when the player next enters one or asks for a view distance. */
+    public void setHorizon(int blocks) {
+        horizon = blocks;
+    }
+
+    @Override
+    public int horizon() {
+        return horizon;
     }
 
     @Override
@@ -78,10 +89,9 @@ public final class PlayerStream implements Client {
     }
 
     @Override
-    public void viewMoved(Holding holding) {
+    public void viewMoved(Holding near, List<Holding> rings) {
         if (touch()) {
-            loop.watchers().move(this, chunks.holding(), holding);
-            chunks.follow(holding);
+            terrain.follow(near, rings);
         }
     }
 
@@ -102,11 +112,11 @@ public final class PlayerStream implements Client {
     @Override
     public void sentAway(Destination destination, Arrival arrival) {
         if (!closed) {
-            loop.watchers().move(this, chunks.holding(), Holding.nothing());
+            terrain.close();
             if (offers != null) {
                 offers.abandon();
             }
-            chunks = new ChunkStream(pacer, loop, offers);
+            terrain = new TerrainStream(this, pacer, loop, offers);
             crowd = new CrowdStream(pacer, scratch);
             data.clear();
             visit++;
@@ -155,20 +165,26 @@ public final class PlayerStream implements Client {
     public void close() {
         if (!closed) {
             closed = true;
-            loop.watchers().move(this, chunks.holding(), Holding.nothing());
+            terrain.close();
             loop.forget(this);
             pacer.close();
         }
     }
 
-    void chunksLoaded() {
-        if (chunks.isOwedChunks()) {
+    void chunksLoaded(Page page) {
+        if (terrain.of(page).owedCount() > 0) {
             touch();
         }
     }
 
     void chunkChanged(Page page, int slot, byte[] deltaFrame) {
-        if (chunks.changed(page, slot, deltaFrame)) {
+        if (terrain.of(page).changed(page, slot, deltaFrame)) {
+            touch();
+        }
+    }
+
+    void tileChanged(Page page, int slot) {
+        if (terrain.of(page).replaced(page, slot)) {
             touch();
         }
     }
@@ -178,7 +194,7 @@ public final class PlayerStream implements Client {
         if (!closed) {
             crowd.catchUp();
             data.pump();
-            chunks.pump();
+            terrain.pump();
             pacer.flush();
         }
     }

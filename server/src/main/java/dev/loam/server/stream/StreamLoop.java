@@ -52,7 +52,7 @@ public final class StreamLoop implements Audience {
 
     @Override
     public void chunksLoaded(Page page) {
-        watchers.of(page).forEach(PlayerStream::chunksLoaded);
+        watchers.of(page).forEach(stream -> stream.chunksLoaded(page));
     }
 
     @Override
@@ -60,6 +60,11 @@ public final class StreamLoop implements Audience {
         for (PlayerStream stream : watchers.of(page)) {
             stream.chunkChanged(page, slot, deltaFrame);
         }
+    }
+
+    @Override
+    public void tileChanged(Page page, int slot) {
+        watchers.of(page).forEach(stream -> stream.tileChanged(page, slot));
     }
 
     /** Pumps and flushes the streams that have been touched. One touched again meanwhile waits for the next time. */

@@ -33,6 +33,7 @@ public final class StreamMetrics {
 
     static final class OfWorld {
         final Counter chunksSent;
+        final Counter tilesSent;
         final Counter chunksResent;
         final Counter chunksOffered;
         final Counter chunksFetched;
@@ -43,7 +44,11 @@ public final class StreamMetrics {
         private OfWorld(String world, MeterRegistry registry) {
             Tags tags = Tags.of("world", world);
             chunksSent = Counter.builder("loam.chunks.sent")
-                    .description("Chunks sent to clients")
+                    .description("Chunks sent to clients, far tiles included")
+                    .tags(tags)
+                    .register(registry);
+            tilesSent = Counter.builder("loam.tiles.sent")
+                    .description("Far tiles sent to clients")
                     .tags(tags)
                     .register(registry);
             chunksResent = Counter.builder("loam.chunks.resent")

@@ -10,4 +10,7 @@ public interface Audience {
     void chunksLoaded(Page page);
 
     void chunkChanged(Page page, int slot, byte[] deltaFrame);
+
+    /** A tile has no deltas, and is sent again. */
+    void tileChanged(Page page, int slot);
 }

@@ -20,8 +20,8 @@ record Chunks(
 
     static Chunks create(
             WorldContext context, HeightRange heights, Geometry geometry, ChunkSource source, Commits commits) {
-        Residency residency = new Residency(context);
-        Loader loader = new Loader(context, residency, source);
+        Residency residency = new Residency(context, context.metrics().chunks);
+        Loader loader = new Loader(context, residency, source::load);
         LoadScheduler scheduler = new LoadScheduler(context, loader);
         Waiting waiting = new Waiting(context, scheduler);
         return new Chunks(

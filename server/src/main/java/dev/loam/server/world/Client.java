@@ -4,15 +4,19 @@ import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.ServerMessage;
 import java.util.List;
 
-/** One connected player, as the world speaks to them. All but {@link #audience} run on that audience's thread. */
+/** One connected player, as the world speaks to them. All but the first two run on that audience's thread. */
 public interface Client {
     Audience audience();
+
+    /** How far it has last asked to see, in blocks: unsigned, and 0 for no far terrain. */
+    int horizon();
 
     void send(ServerMessage message);
 
     void share(List<SharedFrame> frames);
 
-    void viewMoved(Holding holding);
+    /** The rings are those of far terrain, from level 1 up. */
+    void viewMoved(Holding near, List<Holding> rings);
 
     /** The players round about, among whom this one is {@code self}. */
     void crowdMoved(Neighbourhood neighbourhood, int self);

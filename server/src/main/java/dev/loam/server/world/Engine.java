@@ -14,6 +14,8 @@ final class Engine {
     final WorldRules rules;
     final Commits commits;
     final Chunks chunks;
+    final FarTerrain far;
+    final Weather weather;
     final Edits edits;
     final Tickets tickets;
     final TicketRequests ticketRequests;
@@ -41,7 +43,9 @@ final class Engine {
         rules = new WorldRules(context, ground.pinned(), ground.spawn());
         commits = new Commits(context, ground.records());
         chunks = Chunks.create(context, heights, rules.geometry(), ground.chunks(), commits);
-        journal = new Journal(context, chunks.residency(), commits, chunks.dirty());
+        far = new FarTerrain(context, ground, chunks, commits);
+        weather = new Weather(context);
+        journal = new Journal(context, chunks.residency(), commits, chunks.dirty(), far.updates);
         expanded = new ExpandedChunks(context, chunks.residency(), chunks.dirty());
         host = new GameHost(this, ground.pinned().getBlocksWithBehaviourList());
         game = new Game(host, ground.rules(), ground.state());
@@ -50,12 +54,12 @@ final class Engine {
         edits = new Edits(chunks, commits, journal, expanded, game);
         tickets = new Tickets(context, chunks, commits, game);
         ticketRequests = new TicketRequests(context, ground, commits, tickets, () -> edits.obstacle() == null);
-        views = new Views(context, chunks, game);
+        views = new Views(context, chunks, far, weather, game);
         crowd = new Crowd(context, rules.geometry());
         playerRecords = new PlayerRecords(context, ground.records(), commits);
         players = new Players(context, rules, views, crowd, playerRecords, edits, game, host);
         memory = new MemoryGuard(
-                context, chunks, expanded, views, players, () -> game.memoryBytes() + commits.backlogBytes());
+                context, chunks, far, expanded, views, players, () -> game.memoryBytes() + commits.backlogBytes());
         logins = new Logins(context, rules, players, playerRecords, () -> memory.isShort() || commits.isBacklogFull());
         timer = new TickTimer(
                 context.metrics(), context.surroundings().meters().config().clock());
@@ -81,6 +85,9 @@ final class Engine {
             timer.finish(Phase.CROWD);
         }
         chunks.scheduler().startLoads(stopping || memory.isExhausted());
+        if (!stopping && !memory.isExhausted()) {
+            far.startLoads(tick);
+        }
         timer.finish(Phase.LOADING);
         if (tick || stopping) {
             chunks.dirty().startSnapshots(stopping);
@@ -126,13 +133,17 @@ final class Engine {
     private void upkeep() {
         chunks.scheduler().renewBudgets();
         views.tick();
+        weather.tick(players.all());
         tickets.expire();
         ticketRequests.tick();
         playerRecords.saveDue();
         expanded.shrinkQuiet();
         memory.tick();
+        long cacheBytes =
+                Math.min(memory.roomForCacheBytes(), context.config().loading().cacheBytes());
+        far.tick(stopping, cacheBytes / 4);
         if (game.canUnload()) {
-            chunks.residency().unload(memory.roomForCacheBytes());
+            chunks.residency().unload(cacheBytes - far.residency.cachedBytes());
         }
         chunks.loader().retryFailed();
     }

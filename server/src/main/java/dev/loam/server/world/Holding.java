@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A view together with the pages that its cells stand for. Immutable, so any thread may read it. */
 public final class Holding {
+    private static final View EMPTY = View.empty(new HeightRange(0, 0));
+    private static final Holding NOTHING = new Holding(EMPTY, new Page[EMPTY.cells()]);
+
     private final View view;
     private final @Nullable Page[] pages;
 
@@ -14,8 +17,7 @@ public final class Holding {
     }
 
     public static Holding nothing() {
-        View view = View.empty(new HeightRange(0, 0));
-        return new Holding(view, new Page[view.cells()]);
+        return NOTHING;
     }
 
     public View view() {

@@ -17,6 +17,7 @@ final class Journal {
     private final Residency residency;
     private final Commits commits;
     private final DirtyChunks dirtyChunks;
+    private final TileUpdates tiles;
     private final ColumnVersions versions;
     private List<DirtyChunk> touched = new ArrayList<>();
     private long nextSequence;
@@ -25,7 +26,8 @@ final class Journal {
     private long openedAtNanos;
     private long oldestChangeNanos;
 
-    Journal(WorldContext context, Residency residency, Commits commits, DirtyChunks dirtyChunks) {
+    Journal(WorldContext context, Residency residency, Commits commits, DirtyChunks dirtyChunks, TileUpdates tiles) {
+        this.tiles = tiles;
         this.context = context;
         this.residency = residency;
         this.commits = commits;
@@ -47,6 +49,9 @@ final class Journal {
             touched.add(chunk);
         }
         chunk.add(changes, entries);
+        if (!changes.isEmpty()) {
+            tiles.changed(pos);
+        }
         entries.forEach(entry -> commits.weigh(StateEntries.memoryBytes(entry)));
         uncommittedChanges += changes.size();
     }

@@ -60,9 +60,14 @@ final class LoadScheduler {
     }
 
     void startLoads(boolean onlyUrgent) {
+        startLoads(onlyUrgent, BATCH_CHUNKS, Integer.MAX_VALUE);
+    }
+
+    /** Starts none while {@code maxBatches} are under way. */
+    void startLoads(boolean onlyUrgent, int batchChunks, int maxBatches) {
         int budget = context.config().loading().loadsPerTick();
-        while (started < budget && loader.hasRoom()) {
-            int max = Math.min(BATCH_CHUNKS, budget - started);
+        while (started < budget && loader.hasRoom() && loader.batchesInFlight() < maxBatches) {
+            int max = Math.min(batchChunks, budget - started);
             int taken = loader.start(urgent, max);
             if (taken == 0) {
                 if (onlyUrgent || turns.isEmpty()) {

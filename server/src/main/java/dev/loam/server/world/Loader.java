@@ -25,11 +25,16 @@ final class Loader {
 
     private final WorldContext context;
     private final Residency residency;
-    private final ChunkSource source;
+    private final Source source;
     private final Queue<Retry> retries = new ArrayDeque<>();
     private final Set<ChunkPos> reportedDamage = new HashSet<>();
     private final Allowance failureLogs;
     private int batchesInFlight;
+
+    /** Runs on workers, and gives one result for each chunk, in order. */
+    interface Source {
+        List<ChunkSource.Result> load(List<ChunkPos> chunks);
+    }
 
     private record Load(Page page, int slot, ChunkPos chunk) {}
 
@@ -38,7 +43,7 @@ final class Loader {
     /** A result and, unless it failed, what to publish for it. */
     private record Outcome(ChunkSource.Result result, PublishedChunk chunk) {}
 
-    Loader(WorldContext context, Residency residency, ChunkSource source) {
+    Loader(WorldContext context, Residency residency, Source source) {
         this.context = context;
         this.residency = residency;
         this.source = source;
@@ -47,6 +52,10 @@ final class Loader {
 
     boolean hasRoom() {
         return batchesInFlight < maxBatches();
+    }
+
+    int batchesInFlight() {
+        return batchesInFlight;
     }
 
     /** Starts one batch, and returns its size. */
@@ -128,8 +137,8 @@ final class Loader {
             residency.finishLoading(load.page, load.slot, outcomes.get(i).chunk);
             pages.add(load.page);
         }
-        context.metrics().loadsFromDisk.increment(fromDisk);
-        context.metrics().loadsFromGenerator.increment(generated);
+        residency.meters.fromDisk().increment(fromDisk);
+        residency.meters.fromGenerator().increment(generated);
         context.outbox().tellAll(audience -> pages.forEach(audience::chunksLoaded));
     }
 

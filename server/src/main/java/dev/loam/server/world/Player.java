@@ -3,6 +3,7 @@ package dev.loam.server.world;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
+import dev.loam.protocol.v1.Rendering;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.world.game.GamePlayer;
 import java.util.List;
@@ -17,6 +18,7 @@ final class Player {
     final Allowances.OfPlayer allowances;
     final ViewDemand demand = new ViewDemand();
 
+    final FarView far = new FarView();
     final GamePlayer inGame;
 
     /** The game's data, for the record. */
@@ -26,7 +28,12 @@ final class Player {
     int corrections;
 
     int wantedViewDistance;
-    View.Radii radii = new View.Radii(0, 0);
+
+    /** What the client has been told. The view follows within a tick. */
+    Reach reach = Reach.NONE;
+
+    Reach viewReach = Reach.NONE;
+    Rendering rendering = Rendering.getDefaultInstance();
 
     /** Where the player was when their view last moved, from which comes their heading. */
     Position viewMovedAt;
@@ -68,7 +75,8 @@ final class Player {
 
     /** Whether the chunk is in the view, or will be as soon as the view has caught up with the player. */
     boolean holds(ChunkPos chunk) {
-        return view().geometry().distanceSquared(chunk, position.block().chunk()) <= (long) radii.load() * radii.load()
+        return view().geometry().distanceSquared(chunk, position.block().chunk())
+                        <= (long) reach.near().load() * reach.near().load()
                 || view().holds(chunk);
     }
 }

@@ -74,7 +74,7 @@ final class Players {
                 data,
                 made -> game.seat(host.seat(made), data));
         players.put(client, player);
-        player.radii = views.radiiFor(player);
+        views.measure(player);
         context.outbox().send(client, ServerMessage.newBuilder().setWelcome(welcome(player)));
         views.open(player);
         crowd.add(player);
@@ -135,7 +135,7 @@ final class Players {
     /** Brings every view to the size that is now allowed. */
     void resizeViews() {
         for (Player player : players.values()) {
-            if (!views.radiiFor(player).equals(player.radii)) {
+            if (!views.reachOf(player).equals(player.reach)) {
                 views.resize(player);
             }
         }
@@ -207,7 +207,8 @@ final class Players {
                         .toList())
                 .setPose(player.position.toWire())
                 .setWorld(rules.info())
-                .setViewDistance(Views.toWire(player.radii))
+                .setViewDistance(player.reach.toWire())
+                .setRendering(player.rendering)
                 .setLimits(rules.limits());
     }
 }

@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * for each chunk. Chunks that nothing holds stay cached, and unload oldest first.
  */
 final class Residency {
+    private static final int PAGE_BYTES = 768;
+
+    final WorldMetrics.Loads meters;
+
     private final WorldContext context;
     private final Map<PagePos, Page> pages = new HashMap<>();
     private final Set<Page> cachedOldestFirst = new LinkedHashSet<>();
@@ -28,7 +32,8 @@ final class Residency {
     private long residentBytes;
     private long cachedBytes;
 
-    Residency(WorldContext context) {
+    Residency(WorldContext context, WorldMetrics.Loads meters) {
+        this.meters = meters;
         this.context = context;
     }
 
@@ -81,7 +86,7 @@ final class Residency {
         queuedChunks += Long.bitCount(absent);
         long cached = slots & page.slots(CACHED);
         if (cached != 0) {
-            context.metrics().cacheHits.increment(Long.bitCount(cached));
+            meters.cacheHits().increment(Long.bitCount(cached));
             leaveCache(page, cached, RESIDENT);
         }
         return page;
@@ -128,8 +133,7 @@ final class Residency {
     }
 
     /** Unloads, within the tick's budget, what has been cached too long or does not fit. */
-    void unload(long roomBytes) {
-        long maxBytes = Math.min(roomBytes, context.config().loading().cacheBytes());
+    void unload(long maxBytes) {
         long maxAgeNanos = context.config().loading().cacheTime().toNanos();
         int budget = context.config().loading().unloadsPerTick();
         while (budget > 0 && !cachedOldestFirst.isEmpty()) {
@@ -164,15 +168,15 @@ final class Residency {
         return cachedBytes;
     }
 
-    /** The pages that are not in the cache, whose chunks may be few and so not pay their share of them. */
-    int heldPages() {
-        return pages.size() - cachedOldestFirst.size();
+    /** All but the cache. The chunks of a held page may be few, and so not pay their share of it. */
+    long neededBytes() {
+        return residentBytes - cachedBytes + (long) (pages.size() - cachedOldestFirst.size()) * PAGE_BYTES;
     }
 
     private void unload(Page page, long slots) {
         residentBytes -= leaveCache(page, slots, ABSENT);
         residentChunks -= Long.bitCount(slots);
-        context.metrics().unloads.increment(Long.bitCount(slots));
+        meters.unloads().increment(Long.bitCount(slots));
         for (long rest = slots; rest != 0; rest &= rest - 1) {
             page.publish(Long.numberOfTrailingZeros(rest), null);
         }

@@ -45,6 +45,39 @@ public final class View {
         return empty(heights, Geometry.plane());
     }
 
+    /** The same view, holding only these slots. */
+    private View(View whole, long[] held) {
+        center = whole.center;
+        radii = whole.radii;
+        heights = whole.heights;
+        geometry = whole.geometry;
+        grid = whole.grid;
+        this.held = held;
+    }
+
+    /** A view that holds nothing, of the tiles one level up. */
+    View emptyAbove() {
+        return empty(new HeightRange(heights.minChunkY() >> 1, heights.maxChunkY() >> 1), geometry);
+    }
+
+    /** What is left of a view of tiles without each whose children are all in a view of the level below. */
+    View outside(View finer) {
+        long[] left = held.clone();
+        for (int cell = 0; cell < finer.held.length; cell++) {
+            if (finer.held[cell] != 0) {
+                PagePos page = finer.pageAt(cell);
+                long lacking = finer.heights.slotsOf(page) & ~finer.held[cell];
+                int above = cellOf(page.parent(0).page());
+                for (int octant = 0; octant < PagePos.OCTANTS && above != NO_CELL; octant++) {
+                    if ((lacking & PagePos.octant(octant)) == 0) {
+                        left[above] &= ~(1L << page.parent(octant).slot());
+                    }
+                }
+            }
+        }
+        return new View(this, left);
+    }
+
     public View moveTo(ChunkPos newCenter, Radii newRadii, Heading heading) {
         View next = new View(newCenter, newRadii, heights, geometry, heading);
         long[] before = next.realign(this, held);

@@ -3,7 +3,6 @@ package dev.loam.server.world;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.ServerMessage;
-import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.world.game.Game;
 import java.util.LinkedHashSet;
@@ -14,6 +13,8 @@ import java.util.Set;
 final class Views {
     private final WorldContext context;
     private final Chunks chunks;
+    private final FarTerrain far;
+    private final Weather weather;
     private final Game game;
     private final View empty;
 
@@ -23,18 +24,13 @@ final class Views {
     private long tick;
     private int memoryCapChunks = Integer.MAX_VALUE;
 
-    Views(WorldContext context, Chunks chunks, Game game) {
+    Views(WorldContext context, Chunks chunks, FarTerrain far, Weather weather, Game game) {
+        this.far = far;
+        this.weather = weather;
         this.game = game;
         this.context = context;
         this.chunks = chunks;
         empty = View.empty(chunks.heights(), chunks.geometry());
-    }
-
-    static ViewDistance toWire(View.Radii radii) {
-        return ViewDistance.newBuilder()
-                .setLoadRadius(radii.load())
-                .setUnloadRadius(radii.unload())
-                .build();
     }
 
     int configuredRadius() {
@@ -50,12 +46,19 @@ final class Views {
         memoryCapChunks = radiusChunks;
     }
 
-    View.Radii radiiFor(Player player) {
+    Reach reachOf(Player player) {
         WorldConfig.Loading loading = context.config().loading();
         int wanted = player.wantedViewDistance;
         int distance = wanted <= 0 ? loading.distance() : Math.min(wanted, loading.distance());
         int load = Math.min(ChunkPos.chunksSpanning(distance), memoryCapChunks);
-        return new View.Radii(load, load + ChunkPos.chunksSpanning(loading.unloadDistance()) - configuredRadius());
+        int unload = load + ChunkPos.chunksSpanning(loading.unloadDistance()) - configuredRadius();
+        return far.reach(new View.Radii(load, unload), player.client.horizon());
+    }
+
+    /** Works out what the Welcome is to say. */
+    void measure(Player player) {
+        player.reach = reachOf(player);
+        player.rendering = weather.toWire(player.reach);
     }
 
     void open(Player player) {
@@ -64,15 +67,15 @@ final class Views {
 
     /** Tells the player the size of their view, and then makes it so. */
     void resize(Player player) {
-        player.radii = radiiFor(player);
-        context.outbox().send(player.client, ServerMessage.newBuilder().setViewDistance(toWire(player.radii)));
+        player.reach = reachOf(player);
+        context.outbox().send(player.client, ServerMessage.newBuilder().setViewDistance(player.reach.toWire()));
+        weather.tell(player);
         follow(player);
     }
 
     void follow(Player player) {
         View view = player.view();
-        if (view.center().equals(player.position.block().chunk())
-                && view.radii().equals(player.radii)) {
+        if (view.center().equals(player.position.block().chunk()) && player.viewReach.equals(player.reach)) {
             return;
         }
         if (player.viewMovedInTick == tick) {
@@ -86,6 +89,7 @@ final class Views {
         behind.remove(player);
         chunks.scheduler().cancel(player.demand);
         chunks.residency().move(player.demand.holding(), empty);
+        far.follow(player.far, empty, List.of(), Heading.NONE);
     }
 
     void tick() {
@@ -98,14 +102,16 @@ final class Views {
     private void moveView(Player player, View from) {
         Position before = chunks.geometry().unfold(player.viewMovedAt, player.position.block());
         Heading heading = Heading.of(player.position.xFrom(before), player.position.zFrom(before));
-        View view = from.moveTo(player.position.block().chunk(), player.radii, heading);
+        View view = from.moveTo(player.position.block().chunk(), player.reach.near(), heading);
         Holding holding = chunks.residency().move(player.demand.holding(), view);
         player.demand.follow(holding);
+        List<Holding> rings = far.follow(player.far, view, player.reach.rings(), heading);
+        player.viewReach = player.reach;
         game.viewMoved(player.inGame, view);
         player.viewMovedAt = player.position;
         player.viewMovedInTick = tick;
         chunks.scheduler().request(player.demand);
         Client client = player.client;
-        context.outbox().tell(client, () -> client.viewMoved(holding));
+        context.outbox().tell(client, () -> client.viewMoved(holding, rings));
     }
 }

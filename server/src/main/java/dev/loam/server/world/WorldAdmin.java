@@ -159,7 +159,7 @@ public final class WorldAdmin {
     private Presence presence(Player player) {
         Duration online = Duration.ofNanos(engine.context.nowNanos() - player.joinedAtNanos);
         return new Presence(
-                player.name(), player.id, player.position, player.radii.load(), player.arrival.scopes(), online);
+                player.name(), player.id, player.position, player.reach.near().load(), player.arrival.scopes(), online);
     }
 
     private void readBlock(BlockPos at, CompletableFuture<Integer> answer) {

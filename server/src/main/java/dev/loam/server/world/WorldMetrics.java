@@ -23,10 +23,9 @@ final class WorldMetrics {
             .toArray(Duration[]::new);
 
     final Counter ticks;
-    final Counter loadsFromDisk;
-    final Counter loadsFromGenerator;
-    final Counter cacheHits;
-    final Counter unloads;
+    final Loads chunks;
+    final Loads tiles;
+    final Counter tilePatches;
     final Counter blockChanges;
     final Counter snapshots;
     final Counter corrections;
@@ -40,14 +39,16 @@ final class WorldMetrics {
 
     private final Map<Host.Event, Counter> gameEvents = new EnumMap<>(Host.Event.class);
 
+    /** What comes into one {@link Residency} and leaves it. */
+    record Loads(Counter fromDisk, Counter fromGenerator, Counter cacheHits, Counter unloads) {}
+
     WorldMetrics(String world, MeterRegistry registry) {
         this.registry = registry;
         tags = Tags.of("world", world);
         ticks = counter("ticks", "Ticks run");
-        loadsFromDisk = counter("chunk.loads", "Chunks brought into memory", "source", "disk");
-        loadsFromGenerator = counter("chunk.loads", "Chunks brought into memory", "source", "generator");
-        cacheHits = counter("chunk.cache.hits", "Chunks wanted again while still cached");
-        unloads = counter("chunk.unloads", "Chunks dropped from memory");
+        chunks = loads("chunk", "Chunks");
+        tiles = loads("tile", "Far tiles");
+        tilePatches = counter("tile.patches", "Far tiles saved because blocks in them had changed");
         blockChanges = counter("block.changes", "Block changes made durable");
         snapshots = counter("snapshots", "Changed chunks written whole");
         corrections = counter("corrections", "Moves and teleports refused");
@@ -99,6 +100,22 @@ final class WorldMetrics {
         gauge(status, "storage.writable", "0 while writes fail", s -> s.storageFailure() == null ? 1 : 0);
     }
 
+    void watchFar(Supplier<FarTerrain.Status> status) {
+        gauge(status, "tiles.resident", "Far tiles in memory, cached ones included", FarTerrain.Status::residentTiles);
+        gauge(status, "tiles.resident.bytes", "Memory of the far tiles in memory", FarTerrain.Status::residentBytes);
+        gauge(status, "tiles.queued", "Far tiles waiting to load", FarTerrain.Status::queuedTiles);
+        gauge(status, "tiles.stale.chunks", "Changed chunks that far tiles lack", FarTerrain.Status::staleChunks);
+        gauge(status, "tiles.levels", "The levels of far terrain that memory allows", FarTerrain.Status::maxLevel);
+    }
+
+    private Loads loads(String kind, String plural) {
+        return new Loads(
+                counter(kind + ".loads", plural + " brought into memory", "source", "disk"),
+                counter(kind + ".loads", plural + " brought into memory", "source", "generator"),
+                counter(kind + ".cache.hits", plural + " wanted again while still cached"),
+                counter(kind + ".unloads", plural + " dropped from memory"));
+    }
+
     private Counter counter(String name, String help, String... moreTags) {
         return Counter.builder("loam." + name)
                 .description(help)
@@ -114,7 +131,7 @@ final class WorldMetrics {
                 .register(registry);
     }
 
-    private void gauge(Supplier<WorldStatus> status, String name, String help, ToDoubleFunction<WorldStatus> value) {
+    private <T> void gauge(Supplier<T> status, String name, String help, ToDoubleFunction<T> value) {
         Gauge.builder("loam." + name, () -> value.applyAsDouble(status.get()))
                 .description(help)
                 .tags(tags)

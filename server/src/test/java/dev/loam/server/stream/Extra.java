@@ -23,6 +23,9 @@ final class Extra implements Client {
 
         @Override
         public void chunkChanged(Page page, int slot, byte[] deltaFrame) {}
+
+        @Override
+        public void tileChanged(Page page, int slot) {}
     };
 
     @Override
@@ -37,7 +40,12 @@ final class Extra implements Client {
     public void share(List<SharedFrame> frames) {}
 
     @Override
-    public void viewMoved(Holding holding) {}
+    public void viewMoved(Holding near, List<Holding> rings) {}
+
+    @Override
+    public int horizon() {
+        return 0;
+    }
 
     @Override
     public void crowdMoved(Neighbourhood neighbourhood, int self) {}
