@@ -74,6 +74,12 @@ final class Options {
     @Option(names = "--view", paramLabel = "BLOCKS", description = "View distance (default: the server's).")
     int viewBlocks;
 
+    @Option(
+            names = "--horizon",
+            paramLabel = "BLOCKS",
+            description = "Ask for far terrain, which then counts toward a whole view (default: none).")
+    int horizonBlocks;
+
     @Option(names = "--cache", paramLabel = "DIR", description = "Keep chunks there, for all bots and later runs.")
     @Nullable
     Path cache;
@@ -173,6 +179,7 @@ final class Options {
         within("--grace", graceSeconds, 1, 3600);
         within("--drop-within", dropWithinSeconds, 0, MAX_SECONDS);
         within("--view", viewBlocks, 0, 1 << 16);
+        within("--horizon", horizonBlocks, 0, 1 << 20);
         within("--cache-size", (double) cacheMegabytes, ChunkCache.MIN_BYTES >> 20, 1 << 20);
         require(cache == null || !Files.isRegularFile(cache), "--cache needs a folder, and " + cache + " is a file");
         within("--spread", spreadBlocks == null ? 0 : spreadBlocks, 0, 1 << 30);

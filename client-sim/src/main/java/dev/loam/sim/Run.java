@@ -152,6 +152,7 @@ final class Run {
                 .listener(bot)
                 .start(role.start())
                 .viewDistance(role.viewBlocks())
+                .horizon(options.horizonBlocks)
                 .keepVoxels(role.decodesAll() || behaviour.readsVoxels())
                 .trackPlayers(behaviour.watcher().isPresent())
                 .loginTimeout(Duration.ofMinutes(1))

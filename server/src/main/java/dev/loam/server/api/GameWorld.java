@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One world, for use inside a callback. A callback reads what it has written. To touch a chunk that is not loaded
@@ -109,6 +110,12 @@ public interface GameWorld {
 
     /** As {@link #addTicketIn}. */
     void removeTicketIn(String world, ColumnPos column, String label);
+
+    /** The render distance and fog that are in force. */
+    Rendering rendering();
+
+    /** Changes them for every player, within a tick, until the world next starts. Null goes back to the settings. */
+    void setRendering(@Nullable Rendering rendering);
 
     /** Whether updates and entities run in a ticket's columns. */
     enum TicketMode {

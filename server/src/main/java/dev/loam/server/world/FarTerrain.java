@@ -25,6 +25,7 @@ final class FarTerrain {
     private final WorldContext context;
     private final TileSource source;
     private final Loader chunkLoader;
+    private final DirtyChunks dirty;
     private final Loader loader;
     private final LoadScheduler scheduler;
     private int maxLevel = Protocol.MAX_LEVEL;
@@ -38,6 +39,7 @@ final class FarTerrain {
         this.context = context;
         source = ground.chunks().tiles(ground.pinned());
         chunkLoader = chunks.loader();
+        dirty = chunks.dirty();
         residency = new Residency(context, context.metrics().tiles);
         loader = new Loader(context, residency, source::load);
         scheduler = new LoadScheduler(context, loader);
@@ -86,7 +88,7 @@ final class FarTerrain {
         scheduler.renewBudgets();
         loader.retryFailed();
         if (!stopping) {
-            updates.tick(rings > 0);
+            updates.tick(rings > 0 || dirty.count() == 0);
         }
         status = new Status(
                 residency.residentChunks(),

@@ -8,6 +8,7 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.api.Rendering;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.storage.format.StateEntry;
@@ -109,6 +110,21 @@ final class GameHost implements Host {
     @Override
     public Instant now() {
         return context.surroundings().wallClock().instant();
+    }
+
+    @Override
+    public Rendering rendering() {
+        return engine.weather.current();
+    }
+
+    @Override
+    public @Nullable Rendering chosenRendering() {
+        return engine.weather.chosen();
+    }
+
+    @Override
+    public void chooseRendering(@Nullable Rendering rendering) {
+        engine.weather.choose(rendering);
     }
 
     @Override

@@ -94,8 +94,9 @@ final class TileUpdates {
         return (long) stale.size() * STALE_CHUNK_BYTES + unshownBytes;
     }
 
-    void tick(boolean watched) {
-        long gapNanos = watched || stale.size() > MANY_CHUNKS ? GAP_NANOS : UNWATCHED_GAP_NANOS;
+    /** Rounds come promptly while somebody has a horizon, or once the editing is over. */
+    void tick(boolean prompt) {
+        long gapNanos = prompt || stale.size() > MANY_CHUNKS ? GAP_NANOS : UNWATCHED_GAP_NANOS;
         if (leftInRound == 0 && !stale.isEmpty() && context.nowNanos() - roundStartNanos >= gapNanos) {
             roundStartNanos = context.nowNanos();
             leftInRound = stale.size();

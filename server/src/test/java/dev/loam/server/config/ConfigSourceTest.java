@@ -200,7 +200,7 @@ class ConfigSourceTest {
 
     @Test
     void theManualListsEveryKeyWithItsDefault() throws IOException {
-        List<String> documented = Pattern.compile("(?m)^\\| `(\\w+\\.\\w+)` \\| ([^|]+) \\|[^|]*\\|[^|]*\\|$")
+        List<String> documented = Pattern.compile("(?m)^\\| `(\\w+\\.[\\w.]+)` \\| ([^|]+) \\|[^|]*\\|[^|]*\\|$")
                 .matcher(Files.readString(Path.of("../docs/configuration.md")))
                 .results()
                 .map(row -> row.group(1) + " = " + row.group(2))

@@ -2,6 +2,7 @@ package dev.loam.server.world;
 
 import static dev.loam.server.fixture.MockClient.set;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
@@ -10,6 +11,7 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Ring;
 import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.api.Rendering;
 import dev.loam.server.fixture.ClientChunks;
 import dev.loam.server.fixture.Env;
 import dev.loam.server.fixture.MockClient;
@@ -136,7 +138,8 @@ class FarTerrainTest {
         MockClient bob = env.join("bob", SITE);
         env.await(bob.edit(set(SITE, env.id("stone"))));
         bob.leave();
-        env.run(Duration.ofSeconds(20));
+        env.run(Duration.ofSeconds(3));
+        assertThat(env.count("loam.tile.patches")).isZero();
 
         MockClient ann = watch(env, "ann");
         env.run(Duration.ofSeconds(1));
@@ -158,6 +161,7 @@ class FarTerrainTest {
     void farTerrainGivesWayBeforeViewsDoAndComesBack() {
         Env small = new Env(4 << 20, SMALL);
         MockClient ann = watch(small, "ann");
+        small.tick();
         long alone = small.status().neededBytes();
         List<MockClient> others = new ArrayList<>();
         for (int i = 1; i <= 40 && ann.radii().getRingsCount() == 4; i++) {
@@ -173,6 +177,32 @@ class FarTerrainTest {
         assertThat(ann.radii().getRingsCount()).isEqualTo(4);
         assertThat(gaps(ann)).isEmpty();
         assertThat(small.status().neededBytes()).isEqualTo(alone);
+    }
+
+    @Test
+    void playersHearOfTheLastFogThatAGameKeptAndOfTheSettingsAgain() {
+        MockClient ann = env.join("ann");
+        ann.takeMessages();
+        Rendering usual = env.ask(world -> world.rendering());
+
+        env.act(world -> {
+            world.setRendering(usual.withDistance(10));
+            world.setRendering(usual.withDistance(50));
+        });
+        env.ticks(2);
+        assertThatThrownBy(() -> env.act(world -> {
+                    world.setRendering(usual.withDistance(70));
+                    world.setRendering(usual.withFog(9, 8, 0));
+                }))
+                .isInstanceOf(Throwable.class);
+        env.ticks(2);
+        env.act(world -> world.setRendering(null));
+        env.ticks(2);
+
+        assertThat(ann.takeMessages())
+                .filteredOn(ServerMessage::hasRendering)
+                .map(message -> message.getRendering().getDistance())
+                .containsExactly(50, 96);
     }
 
     private static Arrival arrival(String name) {

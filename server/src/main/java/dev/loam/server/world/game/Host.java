@@ -8,6 +8,7 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.protocol.v1.ServerMessage;
+import dev.loam.server.api.Rendering;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredEntry;
@@ -28,6 +29,14 @@ public interface Host {
     WorldConfig config();
 
     Instant now();
+
+    Rendering rendering();
+
+    /** What overrides the settings, if anything. */
+    @Nullable
+    Rendering chosenRendering();
+
+    void chooseRendering(@Nullable Rendering rendering);
 
     HeightRange heights();
 

@@ -12,6 +12,7 @@ import dev.loam.server.api.GameWorld;
 import dev.loam.server.api.Network;
 import dev.loam.server.api.Player;
 import dev.loam.server.api.Priority;
+import dev.loam.server.api.Rendering;
 import dev.loam.server.storage.StateEntries;
 import dev.loam.server.world.Ticket;
 import java.time.Instant;
@@ -177,6 +178,18 @@ final class ModuleWorld implements GameWorld {
     public List<Entity> entities(ChunkPos chunk) {
         Set<LiveEntity> entities = chunk(chunk).entities;
         return entities == null ? List.of() : List.copyOf(entities);
+    }
+
+    @Override
+    public Rendering rendering() {
+        return inside().host.rendering();
+    }
+
+    @Override
+    public void setRendering(@Nullable Rendering rendering) {
+        Rendering before = inside().host.chosenRendering();
+        stage.onUndo(() -> game.host.chooseRendering(before));
+        game.host.chooseRendering(rendering);
     }
 
     @Override
