@@ -17,7 +17,16 @@ public interface ClientListener {
     /** The first event of a connection that logs in. */
     default void onWelcome(WorldClient client) {}
 
-    /** The player was sent to another world. {@link WorldClient#world} is a new, empty one, with its own block ids. */
+    /**
+     * The connection has ended, and the client is logging in again, at another server if need be. Next comes
+     * {@link #onWorldChanged} or {@link #onDisconnect}.
+     */
+    default void onInterrupted(Disconnection why) {}
+
+    /**
+     * The player was sent to another world, or is back after an interruption. {@link WorldClient#world} is a new, empty
+     * one, with its own block ids.
+     */
     default void onWorldChanged(Welcome welcome) {}
 
     /** Each message as it came, before its own event. Those that a light client skips are left out. */

@@ -11,14 +11,15 @@ import io.netty.handler.ssl.SslContextBuilder;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** How to connect: a builder, for one thread, that starts at {@link WorldClient#to}. It may be used again. */
-public final class ClientOptions {
-    final String host;
-    final int port;
-    final Login.Builder login = Login.newBuilder().setProtocolVersion(Protocol.VERSION);
+public final class ClientOptions implements Cloneable {
+    String host;
+    int port;
+    Login.Builder login = Login.newBuilder().setProtocolVersion(Protocol.VERSION);
 
     @Nullable
     SslContext tls;
@@ -31,11 +32,13 @@ public final class ClientOptions {
 
     ClientListener listener = new ClientListener() {};
     Duration loginTimeout = Duration.ofSeconds(30);
+    Duration reconnectTime = Duration.ofSeconds(30);
     boolean keepsVoxels = true;
     boolean tracksPlayers = true;
     boolean manualFlush;
     boolean webSocket;
     private boolean plain;
+    private @Nullable Supplier<String> tokens;
 
     ClientOptions(String host, int port) {
         this.host = host;
@@ -44,6 +47,13 @@ public final class ClientOptions {
 
     public ClientOptions token(String token) {
         login.setToken(token);
+        tokens = null;
+        return this;
+    }
+
+    /** Asks for a token before each login, so that a long session can reconnect. The supplier must not block. */
+    public ClientOptions tokens(Supplier<String> fresh) {
+        tokens = fresh;
         return this;
     }
 
@@ -117,6 +127,12 @@ public final class ClientOptions {
         return this;
     }
 
+    /** How long a player who has lost their connection looks for another server; 30 seconds unless set. Zero is not at all. */
+    public ClientOptions reconnectFor(Duration time) {
+        reconnectTime = time;
+        return this;
+    }
+
     /** If false, the client knows which chunks it holds and their revisions, and skips their voxels unread. */
     public ClientOptions keepVoxels(boolean keep) {
         keepsVoxels = keep;
@@ -150,6 +166,26 @@ public final class ClientOptions {
     /** Completes on the server's welcome, or fails with a {@link DisconnectedException}. */
     public CompletableFuture<WorldClient> connect() {
         return new WorldClient(this).loggedIn();
+    }
+
+    /** A copy, for one login at this address. */
+    ClientOptions at(String otherHost, int otherPort) {
+        try {
+            ClientOptions copy = (ClientOptions) clone();
+            copy.host = otherHost;
+            copy.port = otherPort;
+            copy.login = login.clone();
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    ClientOptions withFreshToken() {
+        if (tokens != null) {
+            login.setToken(tokens.get());
+        }
+        return this;
     }
 
     boolean wouldExposeToken() {

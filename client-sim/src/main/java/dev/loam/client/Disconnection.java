@@ -10,6 +10,8 @@ public record Disconnection(Cause cause, Disconnect.Reason reason, String detail
         CLOSED,
         /** The server said goodbye, with a reason. */
         SERVER,
+        /** The server sent the player to another. */
+        REDIRECTED,
         /** The connection could not be made, or broke. */
         NETWORK,
         /** The server broke the protocol. */

@@ -16,6 +16,7 @@ import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.Offer;
+import dev.loam.protocol.v1.Ping;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.UniformChunks;
 import dev.loam.protocol.v1.Welcome;
@@ -36,11 +37,13 @@ final class Inbox extends FrameDecoder {
     /** Answered with the time of the Pong. */
     final Requests<Long> pings = new Requests<>();
 
-    final OtherPlayers players = new OtherPlayers();
-    final SharedData data = new SharedData();
+    final OtherPlayers players;
+    final SharedData data;
     final CompletableFuture<Session> welcomed = new CompletableFuture<>();
 
     private final Link link;
+    private final Itinerary itinerary;
+    private @Nullable Session interrupted;
     private final ClientListener listener;
     private final boolean keepsVoxels;
     private final boolean tracksPlayers;
@@ -51,7 +54,13 @@ final class Inbox extends FrameDecoder {
     private boolean creditIsUrgent;
     private volatile long bytesReceived;
 
-    Inbox(ClientOptions options, Link link) {
+    /** It carries on from the inbox of an earlier connection, if there was one. */
+    Inbox(ClientOptions options, Link link, Itinerary itinerary, @Nullable Inbox earlier) {
+        this.itinerary = itinerary;
+        players = earlier == null ? new OtherPlayers() : earlier.players;
+        data = earlier == null ? new SharedData() : earlier.data;
+        interrupted = earlier == null ? null : earlier.session;
+        bytesReceived = earlier == null ? 0 : earlier.bytesReceived;
         this.link = link;
         listener = options.listener;
         keepsVoxels = options.keepsVoxels;
@@ -62,6 +71,15 @@ final class Inbox extends FrameDecoder {
     /** There is one from the first Welcome on. */
     Session session() {
         return Objects.requireNonNull(session);
+    }
+
+    Link link() {
+        return link;
+    }
+
+    CompletableFuture<Long> ping() {
+        return pings.start(id -> link.send(
+                ClientMessage.newBuilder().setPing(Ping.newBuilder().setId(id)).build()));
     }
 
     long bytesReceived() {
@@ -116,11 +134,17 @@ final class Inbox extends FrameDecoder {
         if (message.hasDisconnect()) {
             Disconnect goodbye = message.getDisconnect();
             link.end(new Disconnection(Cause.SERVER, goodbye.getReason(), goodbye.getDetail()));
+        } else if (message.hasRedirect()) {
+            itinerary.redirect(message.getRedirect());
+            link.end(new Disconnection(Cause.REDIRECTED, "the player's world is on another server"));
+        } else if (message.hasServers()) {
+            itinerary.learn(message.getServers());
         } else if (session != null) {
             handle(session, message);
         } else if (message.hasWelcome()) {
-            session = new Session(message.getWelcome(), keepsVoxels, link);
-            welcomed.complete(session);
+            begin(message.getWelcome(), interrupted);
+            interrupted = null;
+            welcomed.complete(session());
         } else if (message.getKindCase() != ServerMessage.KindCase.KIND_NOT_SET) {
             throw new ProtocolException(message.getKindCase() + " came before the Welcome");
         }
@@ -222,12 +246,18 @@ final class Inbox extends FrameDecoder {
         if (welcome.getVisit() != last.welcome.getVisit() + 1) {
             throw new ProtocolException("a second Welcome came for the same visit");
         }
-        players.clear(listener);
-        data.clear();
-        Session next = new Session(welcome, keepsVoxels, link);
-        last.succeededBy(next);
-        session = next;
+        begin(welcome, last);
         listener.onWorldChanged(welcome);
+    }
+
+    private void begin(Welcome welcome, @Nullable Session last) {
+        Session next = new Session(welcome, keepsVoxels, link);
+        if (last != null) {
+            players.clear(listener);
+            data.clear();
+            last.succeededBy(next);
+        }
+        session = next;
     }
 
     private void onChunk(Session player, ChunkPos at, long revision, Chunk chunk) {

@@ -13,7 +13,6 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslContext;
@@ -32,18 +31,14 @@ final class Link {
     private final EventLoop loop;
     private final boolean manualFlush;
     private final CompletableFuture<Disconnection> ended = new CompletableFuture<>();
+    private final CompletableFuture<Disconnection> clientEnded;
     private @Nullable Channel channel;
     private @Nullable ByteBuf unsent;
 
-    Link(ClientOptions options) {
-        EventLoopGroup loops = options.loops != null ? options.loops : Transport.newLoops("loam-client", 1);
-        if (options.loops == null) {
-            var unused = ended.thenRun(() -> {
-                var unusedStop = loops.shutdownGracefully();
-            });
-        }
-        loop = loops.next();
-        manualFlush = options.manualFlush;
+    Link(EventLoop loop, boolean manualFlush, CompletableFuture<Disconnection> clientEnded) {
+        this.loop = loop;
+        this.manualFlush = manualFlush;
+        this.clientEnded = clientEnded;
     }
 
     void open(ClientOptions options, ChannelHandler reader) {
@@ -101,6 +96,15 @@ final class Link {
 
     CompletableFuture<Disconnection> ended() {
         return ended;
+    }
+
+    /** Unlike {@link #ended}, not while the client looks for another connection. */
+    CompletableFuture<Disconnection> clientEnded() {
+        return clientEnded;
+    }
+
+    boolean isReading() {
+        return channel == null || channel.config().isAutoRead();
     }
 
     void send(ClientMessage message) {
@@ -163,7 +167,9 @@ final class Link {
         try {
             loop.execute(task);
         } catch (RejectedExecutionException e) {
-            ended.complete(new Disconnection(Cause.CLOSED, "the event loop has stopped"));
+            Disconnection why = new Disconnection(Cause.CLOSED, "the event loop has stopped");
+            ended.complete(why);
+            clientEnded.complete(why);
         }
     }
 

@@ -153,7 +153,7 @@ final class Session {
         if (waiting == null) {
             return;
         }
-        Disconnection why = link.ended().getNow(null);
+        Disconnection why = link.clientEnded().getNow(null);
         // A player who left this centre and came back may have lost chunks since the server called the view whole.
         if (why == null && (center == null || world.missing(center, radius) + world.gaps(center, rings) > 0)) {
             return;

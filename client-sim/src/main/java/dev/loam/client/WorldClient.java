@@ -11,7 +11,6 @@ import dev.loam.protocol.v1.Edit;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.GameRequest;
 import dev.loam.protocol.v1.Limits;
-import dev.loam.protocol.v1.Ping;
 import dev.loam.protocol.v1.Rendering;
 import dev.loam.protocol.v1.SetViewDistance;
 import dev.loam.protocol.v1.ViewDistance;
@@ -21,12 +20,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 
 /**
  * One player's connection to a Loam server. Any thread may call, and no call blocks. Futures complete on the
- * connection's event loop, and fail with {@link DisconnectedException} if the connection ends first. On a planet, a move
+ * connection's event loop, and fail with {@link DisconnectedException} if the connection ends first. In a
+ * cluster it follows redirects and reconnects by itself: see {@link ClientListener#onInterrupted}. On a planet, a move
  * or an edit that has run off its face is sent with its true address.
  *
  * <pre>{@code
@@ -37,28 +36,15 @@ import java.util.concurrent.TimeUnit;
  * }</pre>
  */
 public final class WorldClient implements AutoCloseable {
-    private final Link link;
-    private final Inbox inbox;
+    private final Line line;
     private final CompletableFuture<WorldClient> loggedIn = new CompletableFuture<>();
 
     WorldClient(ClientOptions options) {
-        link = new Link(options);
-        inbox = new Inbox(options, link);
+        line = new Line(options);
         ClientListener listener = options.listener;
-        Future<?> timeout = link.loop()
-                .schedule(
-                        () -> link.end(new Disconnection(Cause.NETWORK, "the server did not answer the login in time")),
-                        options.loginTimeout.toNanos(),
-                        TimeUnit.NANOSECONDS);
-        var unusedWelcome = inbox.welcomed.thenRun(() -> {
-            timeout.cancel(false);
-            onWelcome(listener);
-        });
-        var unusedEnd = link.ended().thenAccept(why -> {
-            timeout.cancel(false);
-            onEnd(why, listener);
-        });
-        link.open(options, inbox);
+        var unusedWelcome = line.welcomed.thenRun(() -> onWelcome(listener));
+        var unusedEnd = line.ended.thenAccept(why -> onEnd(why, listener));
+        line.open();
     }
 
     /** The start of a connection: set options on the result, then call {@link ClientOptions#connect}. */
@@ -77,16 +63,16 @@ public final class WorldClient implements AutoCloseable {
 
     /** The players in range, by id: a live, read-only view. */
     public Map<Integer, OtherPlayer> players() {
-        return inbox.players.view();
+        return line.inbox().players.view();
     }
 
     /** The entities in range: a live, read-only view. */
     public Collection<SeenEntity> entities() {
-        return inbox.players.entities();
+        return line.inbox().players.entities();
     }
 
     public SharedData data() {
-        return inbox.data;
+        return line.inbox().data;
     }
 
     /** Where the last move, teleport or correction put the player. */
@@ -110,7 +96,7 @@ public final class WorldClient implements AutoCloseable {
 
     /** Bytes of messages, not counting TLS. */
     public long bytesReceived() {
-        return inbox.bytesReceived();
+        return line.inbox().bytesReceived();
     }
 
     /** A move that the server refuses comes back as {@link ClientListener#onCorrection}. */
@@ -124,11 +110,15 @@ public final class WorldClient implements AutoCloseable {
 
     /** In blocks; 0 means the server's distance. */
     public void setViewDistance(int blocks) {
+        line.inbox().link().onLoop(() -> line.itinerary.login().setViewDistance(blocks));
         session().askDistance(SetViewDistance.newBuilder().setDistance(blocks));
     }
 
     /** Also changes how far there is far terrain; 0 means none. */
     public void setViewDistance(int blocks, int horizonBlocks) {
+        line.inbox()
+                .link()
+                .onLoop(() -> line.itinerary.login().setViewDistance(blocks).setHorizon(horizonBlocks));
         session().askDistance(SetViewDistance.newBuilder().setDistance(blocks).setHorizon(horizonBlocks));
     }
 
@@ -152,64 +142,71 @@ public final class WorldClient implements AutoCloseable {
         Geometry geometry = world().geometry();
         Edit.Builder edit = Edit.newBuilder();
         changes.forEach(change -> edit.addChanges(change.toWire(geometry)));
-        return inbox.edits.start(
-                id -> link.send(session().message().setEdit(edit.setId(id)).build()));
+        return ask((message, id) -> message.setEdit(edit.setId(id)));
     }
 
     /** Asks a game module for something. The answer comes once what it did is on disk, or says why it did nothing. */
     public CompletableFuture<EditResult> request(String channel, ByteString payload) {
-        return inbox.edits.start(id -> link.send(session()
-                .message()
-                .setGameRequest(
-                        GameRequest.newBuilder().setId(id).setChannel(channel).setPayload(payload))
-                .build()));
+        return ask((message, id) -> message.setGameRequest(
+                GameRequest.newBuilder().setId(id).setChannel(channel).setPayload(payload)));
     }
 
     /** The round trip to the server. */
     public CompletableFuture<Duration> ping() {
         long startNanos = System.nanoTime();
-        return inbox.pings
-                .start(id -> link.send(ClientMessage.newBuilder()
-                        .setPing(Ping.newBuilder().setId(id))
-                        .build()))
-                .thenApply(endNanos -> Duration.ofNanos(endNanos - startNanos));
+        return line.inbox().ping().thenApply(endNanos -> Duration.ofNanos(endNanos - startNanos));
     }
 
     /** Sends any message as it is, for what the other methods do not cover. Edits and pings have their own. */
     public void send(ClientMessage message) {
-        link.send(message);
+        line.inbox().link().send(message);
     }
 
     /** Writes what is waiting. Only a client with {@link ClientOptions#manualFlush} needs it. */
     public void flush() {
-        link.flush();
+        line.inbox().link().flush();
     }
 
     /** Stops or resumes reading the socket. The server drops a client that stops for long. */
     public void setReading(boolean reading) {
-        link.setReading(reading);
+        line.inbox().link().setReading(reading);
     }
 
-    /** Completes when the connection ends, for any reason. */
+    /** Completes when the connection ends for any reason, and no other will follow. */
     public CompletableFuture<Disconnection> disconnected() {
-        return link.ended().copy();
+        return line.ended.copy();
     }
 
     /** Writes what is waiting and closes the socket. The local world stays readable. */
     @Override
     public void close() {
-        link.end(new Disconnection(Cause.CLOSED, "the client was closed"));
+        line.end(new Disconnection(Cause.CLOSED, "the client was closed"));
     }
 
     CompletableFuture<WorldClient> loggedIn() {
         return loggedIn;
     }
 
+    private CompletableFuture<EditResult> ask(BiConsumer<ClientMessage.Builder, Long> fill) {
+        Inbox inbox = line.inbox();
+        if (line.isInterrupted()) {
+            return CompletableFuture.completedFuture(EditResult.newBuilder()
+                    .setStatus(EditResult.Status.STORAGE_UNAVAILABLE)
+                    .setDetail("the client is reconnecting")
+                    .build());
+        }
+        return inbox.edits.start(id -> {
+            ClientMessage.Builder message = inbox.session().message();
+            fill.accept(message, id);
+            inbox.link().send(message.build());
+        });
+    }
+
     private void onWelcome(ClientListener listener) {
         try {
             listener.onWelcome(this);
         } catch (RuntimeException e) {
-            link.fail(e);
+            line.inbox().link().fail(e);
         }
         if (!loggedIn.complete(this)) {
             // The caller has given up waiting, and so cannot close it.
@@ -220,9 +217,9 @@ public final class WorldClient implements AutoCloseable {
     private void onEnd(Disconnection why, ClientListener listener) {
         DisconnectedException failure = new DisconnectedException(why);
         loggedIn.completeExceptionally(failure);
-        inbox.edits.failAll(failure);
-        inbox.pings.failAll(failure);
-        if (inbox.welcomed.isDone()) {
+        line.inbox().edits.failAll(failure);
+        line.inbox().pings.failAll(failure);
+        if (line.inbox().welcomed.isDone()) {
             session().settleView();
         }
         listener.onDisconnect(why);
@@ -230,6 +227,6 @@ public final class WorldClient implements AutoCloseable {
 
     /** A caller gets the client only after the Welcome. */
     private Session session() {
-        return inbox.session();
+        return line.inbox().session();
     }
 }

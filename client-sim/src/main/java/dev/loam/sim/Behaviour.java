@@ -25,6 +25,9 @@ interface Behaviour {
 
     default void onWelcome(Bot bot) {}
 
+    /** The connection has ended, and the client seeks another. If it finds one, {@link #onArrival} follows. */
+    default void onInterrupted() {}
+
     /** The view is whole, after the login or {@link Bot#teleport}. */
     default void onArrival(Bot bot) {}
 

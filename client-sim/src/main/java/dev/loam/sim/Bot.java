@@ -11,6 +11,7 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.ViewDistance;
+import dev.loam.protocol.v1.Welcome;
 import dev.loam.sim.report.Tally;
 import dev.loam.sim.report.Tally.Count;
 import dev.loam.sim.report.Tally.Timing;
@@ -47,6 +48,7 @@ final class Bot implements ClientListener {
     private boolean arriving = true;
     private boolean hadWholeView;
     private boolean offPath;
+    private boolean interrupted;
     private int second;
     private int pingsUnanswered;
 
@@ -100,7 +102,7 @@ final class Bot implements ClientListener {
     }
 
     void tick() {
-        if (state != State.PLAYING && state != State.SETTLED) {
+        if ((state != State.PLAYING && state != State.SETTLED) || interrupted) {
             return;
         }
         if (arriving && view().isWhole()) {
@@ -152,8 +154,7 @@ final class Bot implements ClientListener {
         second = (stage.millis() + phaseMillis) / 1000;
         tally.add(Count.BOTS_CONNECTED, 1);
         Position at = welcomed.position();
-        view = new ViewCheck(
-                welcomed.world(), welcomed.viewDistance(), at.block().chunk(), this::mismatch);
+        watchView();
         BlockPos start = welcomed.world().geometry().wrap(behaviour.start().block());
         if (!at.block().equals(start)) {
             mismatch("it started at " + at.block() + ", not " + start + ": is that past the border?");
@@ -166,6 +167,34 @@ final class Bot implements ClientListener {
             welcomed.flush();
         } else {
             stage.ready();
+        }
+    }
+
+    @Override
+    public void onInterrupted(Disconnection why) {
+        if (behaviour.expects(why)) {
+            onDropped(why);
+            leave();
+            return;
+        }
+        interrupted = true;
+        departedNanos = System.nanoTime();
+        behaviour.onInterrupted();
+    }
+
+    @Override
+    public void onWorldChanged(Welcome welcome) {
+        if (interrupted) {
+            interrupted = false;
+            tally.add(Count.RECONNECTS, 1);
+            tally.time(Timing.RECONNECT, System.nanoTime() - departedNanos);
+        }
+        departedNanos = System.nanoTime();
+        arriving = true;
+        offPath = true;
+        watchView();
+        if (!behaviour.readsSocket()) {
+            client().setReading(false);
         }
     }
 
@@ -274,6 +303,14 @@ final class Bot implements ClientListener {
         }
     }
 
+    private void watchView() {
+        view = new ViewCheck(
+                client().world(),
+                client().viewDistance(),
+                client().position().block().chunk(),
+                this::mismatch);
+    }
+
     private void arrive() {
         if (!hadWholeView) {
             stage.ready();
@@ -287,6 +324,9 @@ final class Bot implements ClientListener {
     }
 
     private Optional<String> outstanding() {
+        if (interrupted) {
+            return Optional.of("a new connection");
+        }
         Optional<String> own = behaviour.outstanding(this);
         if (behaviour.readsSocket() && !view().isWhole()) {
             return Optional.of("a whole view");
@@ -298,8 +338,8 @@ final class Bot implements ClientListener {
         int sentMillis = stage.millis();
         pingsUnanswered++;
         var unused = client().ping()
+                .whenComplete((roundTrip, lost) -> pingsUnanswered--)
                 .thenAccept(roundTrip -> guard(() -> {
-                    pingsUnanswered--;
                     tally.time(Timing.PING, roundTrip.toNanos());
                     behaviour.onPong(this, sentMillis);
                 }));

@@ -139,8 +139,8 @@ final class Builder implements Behaviour {
         bot.tally.add(Count.EDITS_SENT, 1);
         var unused = bot.client()
                 .edit(changes)
+                .whenComplete((result, lost) -> unanswered--) // One that was cut off stays unanswered in the ledger.
                 .thenAccept(result -> bot.guard(() -> {
-                    unanswered--;
                     job.ledger().answered(id, result.getStatus());
                     if (result.getStatus() == EditResult.Status.COMMITTED) {
                         unseen.addLast(batch);

@@ -72,6 +72,10 @@ final class CrowdCheck implements ClientListener {
         watcher = bot;
     }
 
+    void end() {
+        watcher = null;
+    }
+
     @Override
     public void onPlayerMoved(OtherPlayer player) {
         inMessage.add(player.id());

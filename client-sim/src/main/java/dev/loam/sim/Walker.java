@@ -33,8 +33,17 @@ final class Walker implements Behaviour {
 
     @Override
     public void onArrival(Bot bot) {
-        if (check != null) {
+        if (check != null && track.isOnline()) {
             check.begin(bot);
+        }
+    }
+
+    /** The crowd's promise holds within a connection, so from now on this walker neither watches nor is watched. */
+    @Override
+    public void onInterrupted() {
+        track.left();
+        if (check != null) {
+            check.end();
         }
     }
 

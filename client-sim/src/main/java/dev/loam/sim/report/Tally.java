@@ -23,6 +23,7 @@ public final class Tally {
         BOTS_TOO_LATE,
         DISCONNECTS,
         UNEXPECTED_DISCONNECTS,
+        RECONNECTS,
         MISMATCHES,
         VIEWS_COMPLETED,
         VIEWS_CHECKED,
@@ -56,6 +57,7 @@ public final class Tally {
         VIEW_COMPLETE,
         EDIT_ACK,
         PING,
+        RECONNECT,
         CROWD_GAP,
         SIM_LAG
     }
