@@ -51,6 +51,8 @@ final class ChannelLink implements Link, GameLoop.Pending {
         }
         if (frameBytes + frame.length > BUFFER_BYTES) {
             handOver();
+            // The kernel then copies it from the processor's cache, and the next buffer reuses the same memory.
+            channel.flush();
         }
         frames.add(frame);
         frameBytes += frame.length;

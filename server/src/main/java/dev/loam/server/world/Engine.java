@@ -134,6 +134,7 @@ final class Engine {
         chunks.scheduler().renewBudgets();
         views.tick();
         weather.tick(players.all());
+        logins.tick();
         tickets.expire();
         ticketRequests.tick();
         playerRecords.saveDue();

@@ -5,12 +5,15 @@ import static dev.loam.protocol.v1.Disconnect.Reason.REPLACED;
 import static dev.loam.protocol.v1.Disconnect.Reason.SERVER_STOPPING;
 
 import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.storage.Read;
 import dev.loam.server.storage.format.StoredPlayer;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,6 +21,9 @@ import org.slf4j.LoggerFactory;
 /** The door: decides who comes in and where, and sees that each name has one connection. */
 final class Logins {
     private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
+
+    /** So that a rush of logins leaves most of each tick to those who are playing. */
+    private static final int ADMISSIONS_PER_TICK = 50;
 
     private final WorldContext context;
     private final WorldRules rules;
@@ -29,6 +35,8 @@ final class Logins {
     private final Map<String, Client> clientsByName = new HashMap<>();
     private final Map<Client, String> names = new HashMap<>();
 
+    private final Queue<Runnable> atDoor = new ArrayDeque<>();
+    private int admissionsLeft = ADMISSIONS_PER_TICK;
     private boolean closed;
 
     Logins(WorldContext context, WorldRules rules, Players players, PlayerRecords records, BooleanSupplier overloaded) {
@@ -48,7 +56,22 @@ final class Logins {
         } else {
             clientsByName.put(arrival.name(), client);
             names.put(client, arrival.name());
-            records.read(arrival.name(), record -> admit(client, arrival, record));
+            records.read(arrival.name(), record -> {
+                atDoor.add(() -> admit(client, arrival, record));
+                admitWaiting();
+            });
+        }
+    }
+
+    /** Lets the next of a rush in. A longer queue moves faster, so that it is over within a few seconds. */
+    void tick() {
+        admissionsLeft = Math.max(ADMISSIONS_PER_TICK, atDoor.size() / Protocol.TICKS_PER_SECOND);
+        admitWaiting();
+    }
+
+    private void admitWaiting() {
+        for (; admissionsLeft > 0 && !atDoor.isEmpty(); admissionsLeft--) {
+            atDoor.remove().run();
         }
     }
 
