@@ -67,6 +67,7 @@ public final class ProgressDisplay implements AutoCloseable {
                     .setInitialMax(state.total())
                     .setStyle(ProgressBarStyle.ASCII)
                     .setUpdateIntervalMillis(REFRESH_MILLIS)
+                    .continuousUpdate() // Or a step that is made while it draws may never be shown.
                     .setConsumer(new DelegatingProgressBarConsumer(line -> out.print("\r" + line), WIDTH))
                     .build();
         }
