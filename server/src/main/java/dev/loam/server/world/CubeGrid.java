@@ -67,8 +67,11 @@ final class CubeGrid implements Grid {
 
     /** Whether any of a cell is within a radius of the centre. */
     boolean reaches(int cell, int radius) {
-        return nearestSquared(firstX(cell)) + nearestSquared(firstY(cell)) + nearestSquared(firstZ(cell))
-                <= radius * radius;
+        return reaches(firstX(cell), firstY(cell), firstZ(cell), radius);
+    }
+
+    private static boolean reaches(int firstX, int firstY, int firstZ, int radius) {
+        return nearestSquared(firstX) + nearestSquared(firstY) + nearestSquared(firstZ) <= radius * radius;
     }
 
     @Override
@@ -76,7 +79,7 @@ final class CubeGrid implements Grid {
         int firstX = firstX(cell);
         int firstY = firstY(cell);
         int firstZ = firstZ(cell);
-        if (!reaches(cell, radius)) {
+        if (!reaches(firstX, firstY, firstZ, radius)) {
             return 0;
         }
         long bottom = (corner.y() << PagePos.SHIFT) + centerY + firstY;

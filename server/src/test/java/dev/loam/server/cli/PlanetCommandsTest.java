@@ -62,7 +62,10 @@ class PlanetCommandsTest {
                 .hasMessageContaining("was created with planet");
         assertThatThrownBy(() -> new TestServer(dir, "world.shape=planet", "world.radius=2000").close())
                 .hasMessageContaining("was created with 1000");
-        try (TestServer server = new TestServer(dir, "worlds.flat.world.generator=flat")) {
+        try (TestServer server =
+                new TestServer(dir, "worlds.flat.world.generator=flat", "worlds.earth.world.shape=planet")) {
+            assertThat(new Cli(dir).ok("status --world earth"))
+                    .contains("radius 6400000; x and z go from -5026304 to 5026815");
             assertThat(server.admin().info().getPlanet().getRadius()).isEqualTo(1000);
             assertThat(new Cli(dir).fails(2, "block get 0 0 0 --face 1 --world flat"))
                     .contains("world flat is flat");
