@@ -15,6 +15,8 @@ FROM ${RUN_BASE}
 COPY --from=build /image/ /
 # Open to all, so that a new volume suits any --user. The server keeps its secrets private.
 RUN mkdir -m 1777 /data && ln -s /opt/loam/bin/loam /opt/loam/bin/loam-sim /usr/local/bin/
+# Here, since the archive of classes fits only the Java that makes it.
+RUN /opt/loam/bin/loam-cds
 
 # Publishing a port is what opens it. The plain metrics port stays on the container's loopback, for the health check.
 ENV LOAM_NETWORK_BIND=0.0.0.0 \

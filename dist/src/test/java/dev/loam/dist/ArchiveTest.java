@@ -6,6 +6,9 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -33,5 +36,34 @@ class ArchiveTest {
             release.awaitStart(server);
             release.run("loam-sim verify --bots 2 --ledger ledger");
         }
+    }
+
+    @Test
+    @Tag("system")
+    void commandsUseTheArchiveOfClassesAndQuietlyDoWithoutOneThatNoLongerFits(@TempDir Path folder) throws Exception {
+        Release release = new Release(folder);
+        ProcessBuilder rehearsal = release.command("loam-cds");
+        rehearsal.environment().put("LOAM_WORLD_GENERATOR", "one that would stop a server");
+        Program.run(rehearsal);
+        try (Stream<Path> files = Files.list(release.file("lib"))) {
+            assertThat(files.map(Path::toString).filter(name -> !name.endsWith(".jar")))
+                    .singleElement()
+                    .asString()
+                    .endsWith(".jsa");
+        }
+        assertThat(sourceOfMain(release, folder)).contains("shared objects file");
+
+        Files.setLastModifiedTime(release.file("lib/loam-server.jar"), FileTime.fromMillis(0));
+        assertThat(sourceOfMain(release, folder)).contains("loam-server.jar");
+    }
+
+    private static String sourceOfMain(Release release, Path folder) throws Exception {
+        ProcessBuilder command = release.command("loam token ada");
+        command.environment().put("JAVA_OPTS", "-Xlog:class+load:file=classes.log::filecount=0");
+        assertThat(Program.run(command)).hasLineCount(1);
+        return Files.readAllLines(folder.resolve("classes.log")).stream()
+                .filter(line -> line.contains("cli.Main source"))
+                .findAny()
+                .orElseThrow();
     }
 }

@@ -99,8 +99,10 @@ class ImageTest {
                 .contains(podman.run("exec " + server + " find /usr/java -type f")
                         .lines()
                         .toList())
-                .contains("librocksdbjni", "libzstd-jni", "libnetty_transport_native_epoll");
-        assertThat(podman.run("exec " + server + " find /opt/loam -size +10M")).isEmpty();
+                .contains("librocksdbjni", "libzstd-jni", "libnetty_transport_native_epoll")
+                .containsPattern("/opt/loam/lib/\\S+\\.jsa");
+        assertThat(podman.run("exec " + server + " find /opt/loam -name *.jar -size +10M"))
+                .isEmpty();
     }
 
     @Test

@@ -40,8 +40,8 @@ final class Release {
 
     /** Starts a small server on free ports of loopback. */
     Program serve() throws IOException {
-        return new Program(
-                command("loam serve --config loam/config/small.conf" + " --set network.port=0 --set network.websocket_port=0 --set ops.port=0"));
+        return new Program(command("loam serve --config loam/config/small.conf"
+                + " --set network.port=0 --set network.websocket_port=0 --set ops.port=0"));
     }
 
     ServerInfo awaitStart(Program server) throws IOException {
