@@ -84,7 +84,8 @@ final class Engine {
             crowd.tick();
             timer.finish(Phase.CROWD);
         }
-        chunks.scheduler().startLoads(stopping || memory.isExhausted());
+        chunks.scheduler()
+                .startLoads(stopping || memory.isExhausted(), players.all().size() > 0);
         if (!stopping && !memory.isExhausted()) {
             far.startLoads(tick);
         }

@@ -13,6 +13,9 @@ final class LoadScheduler {
     /** Enough to be worth waking a worker for, and few enough that the next in turn does not wait long. */
     static final int BATCH_CHUNKS = 64;
 
+    /** With no player to keep waiting, fewer batches mean fewer threads to wake and fewer searches of the store. */
+    private static final int BULK_BATCH_CHUNKS = 256;
+
     private final WorldContext context;
     private final Loader loader;
     private final ClaimQueue urgent = new ClaimQueue();
@@ -59,8 +62,8 @@ final class LoadScheduler {
         overBudget.clear();
     }
 
-    void startLoads(boolean onlyUrgent) {
-        startLoads(onlyUrgent, BATCH_CHUNKS, Integer.MAX_VALUE);
+    void startLoads(boolean onlyUrgent, boolean anyPlayers) {
+        startLoads(onlyUrgent, anyPlayers ? BATCH_CHUNKS : BULK_BATCH_CHUNKS, Integer.MAX_VALUE);
     }
 
     /** Starts none while {@code maxBatches} are under way. */

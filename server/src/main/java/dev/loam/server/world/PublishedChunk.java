@@ -2,6 +2,7 @@ package dev.loam.server.world;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ContentHash;
@@ -183,9 +184,12 @@ public sealed interface PublishedChunk {
             return voxels;
         }
 
+        /** Its voxels are a view of the frame, and not a copy. */
         Chunk base() {
             try {
-                CodedInputStream frame = CodedInputStream.newInstance(baseFrame);
+                CodedInputStream frame =
+                        UnsafeByteOperations.unsafeWrap(baseFrame).newCodedInput();
+                frame.enableAliasing(true);
                 frame.pushLimit(frame.readRawVarint32());
                 return ServerMessage.parseFrom(frame).getChunk();
             } catch (IOException e) {
