@@ -13,7 +13,7 @@ public final class Planet implements Geometry {
     public static final long MIN_RADIUS = 500;
     public static final long MAX_RADIUS = 1_000_000_000;
 
-    /** Edges lie at multiples of this, so that none cuts a page or a far tile. */
+    /** Edges lie at multiples of this, so that none cuts a far tile or a page of chunks. */
     private static final int GRAIN = 512;
 
     private final long radius;

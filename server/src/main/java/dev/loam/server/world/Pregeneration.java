@@ -16,6 +16,12 @@ final class Pregeneration {
     private Pregeneration() {}
 
     static void start(Engine engine, List<ColumnPos> columns, CompletableFuture<Integer> answer) {
+        for (ColumnPos column : columns) {
+            if (!engine.chunks.geometry().contains(column.chunk(0))) {
+                WorldAdmin.refuse(answer, column + " is outside the world", false);
+                return;
+            }
+        }
         if (engine.memory.isShort()) {
             WorldAdmin.refuse(answer, "the server is short of memory", true);
             return;

@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ public sealed interface PublishedChunk {
         return snapshot.revision() == 0
                         && snapshot.state().getRevision() == 0
                         && snapshot.voxels().hasUniform()
-                ? new Uniform(snapshot.voxels().getUniform())
+                ? Uniform.of(snapshot.voxels().getUniform())
                 : Encoded.of(snapshot);
     }
 
@@ -51,7 +52,14 @@ public sealed interface PublishedChunk {
     }
 
     /** Never changed, with no state of the game's, and one block throughout. */
-    record Uniform(int block) implements PublishedChunk {}
+    record Uniform(int block) implements PublishedChunk {
+        /** Most of a view is uniform, and one object for each block spares a cache miss for each such chunk sent. */
+        private static final Map<Integer, Uniform> SHARED = new ConcurrentHashMap<>();
+
+        static Uniform of(int block) {
+            return SHARED.computeIfAbsent(block, Uniform::new);
+        }
+    }
 
     /** Its stored record is damaged. */
     record Unavailable() implements PublishedChunk {}

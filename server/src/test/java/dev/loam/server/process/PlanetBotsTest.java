@@ -22,7 +22,7 @@ class PlanetBotsTest {
     void everyScenarioPassesAtACorner(long radius, long x, long z) throws Exception {
         Path data = dir.resolve("data");
         Bots bots = new Bots(dir.resolve("ledger"));
-        String corner = " --seconds 2 --face 4 --origin " + x + "," + z;
+        String corner = " --seconds 2 --grace 60 --face 4 --origin " + x + "," + z;
         try (TestServer server = new TestServer(
                 data, "world.shape=planet", "world.radius=" + radius, "loading.distance=96", "rules.fly_speed=5000")) {
             for (String scenario : List.of(

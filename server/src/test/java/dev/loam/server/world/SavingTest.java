@@ -4,6 +4,7 @@ import static dev.loam.protocol.v1.EditResult.Status.COMMITTED;
 import static dev.loam.protocol.v1.EditResult.Status.STORAGE_UNAVAILABLE;
 import static dev.loam.server.fixture.MockClient.set;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ColumnPos;
@@ -136,6 +137,12 @@ class SavingTest {
         env.crash();
         env.start();
         assertThat(env.block(ground)).isZero();
+    }
+
+    @Test
+    void pregeneratingOffTheWorldIsRefused() {
+        assertThatThrownBy(() -> env.await(env.admin().pregenerate(List.of(new ColumnPos(1, 0, 0)))))
+                .hasMessageContaining("outside the world");
     }
 
     private Holders why() {
