@@ -70,7 +70,8 @@ final class Horizon {
     private void visit(int horizon, boolean flies, Costs costs) throws IOException {
         Position start = Places.HORIZON.at(SPACING * visits++);
         Usage before = stage.usage();
-        try (WorldClient bot = Waits.get(server.player(0, start).light().horizon(horizon).connect(), "a login")) {
+        try (WorldClient bot =
+                Waits.get(server.player(0, start).light().horizon(horizon).connect(), "a login")) {
             Waits.get(bot.wholeView(), "a whole view");
             Usage joined = stage.usage();
             long joinBytes = bot.bytesReceived();
@@ -81,7 +82,8 @@ final class Horizon {
                 Waits.get(bot.wholeView(), "a whole view");
             }
             if (flies) {
-                costs.flight = costs.flight.plus(new Cost(stage.usage().minus(joined), bot.bytesReceived() - joinBytes));
+                costs.flight =
+                        costs.flight.plus(new Cost(stage.usage().minus(joined), bot.bytesReceived() - joinBytes));
             }
             BenchFailure.require(
                     bot.viewDistance().getRingsCount() == (horizon == 0 ? 0 : Protocol.MAX_LEVEL),
