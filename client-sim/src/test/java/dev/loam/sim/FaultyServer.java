@@ -23,6 +23,8 @@ import dev.loam.protocol.v1.Edit;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.protocol.v1.Pong;
+import dev.loam.protocol.v1.Ring;
+import dev.loam.protocol.v1.ServerMessage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -48,6 +50,9 @@ final class FaultyServer implements AutoCloseable {
         HOLE,
         FAR_CHUNK,
         NO_VIEW,
+        HORIZON_GAP,
+        EARLY_TILE,
+        EARLY_UNLOAD,
         DELTA_GAP,
         NO_DELTAS,
         LOSES_AN_EDIT,
@@ -70,6 +75,7 @@ final class FaultyServer implements AutoCloseable {
         Peer peer;
         String name;
         int id;
+        boolean hasHorizon;
         Position position;
         Position before;
         final Map<ChunkPos, Long> revisions = new HashMap<>();
@@ -152,7 +158,14 @@ final class FaultyServer implements AutoCloseable {
                 Position start = Position.from(next.getLogin().getStart());
                 player.name = next.getLogin().getToken();
                 player.id = ++lastId;
-                player.peer.send(Peer.welcome(player.id, start, RADIUS));
+                player.hasHorizon = next.getLogin().getHorizon() > 0;
+                ServerMessage.Builder welcome = Peer.welcome(player.id, start, RADIUS);
+                if (player.hasHorizon) {
+                    welcome.getWelcomeBuilder()
+                            .getViewDistanceBuilder()
+                            .addRings(Ring.newBuilder().setLoadRadius(RADIUS).setUnloadRadius(RADIUS + 1));
+                }
+                player.peer.send(welcome);
                 players.add(player);
                 move(player, start);
             }
@@ -187,7 +200,28 @@ final class FaultyServer implements AutoCloseable {
         if (fault == Fault.FAR_CHUNK) {
             player.peer.send(Peer.chunk(center.plus(RADIUS + 2, 0, 0), 0, VoxelCodec.uniform(0)));
         }
+        if (fault == Fault.EARLY_TILE) {
+            player.peer.send(Peer.chunk(center.atLevel(1), 0, VoxelCodec.uniform(0)));
+        }
         player.peer.send(Peer.viewComplete(center, RADIUS));
+        if (player.hasHorizon) {
+            sendHorizon(player.peer, center);
+        }
+    }
+
+    private void sendHorizon(Peer peer, ChunkPos center) {
+        ChunkPos middle = center.atLevel(1);
+        for (int i = 0; i < 125; i++) {
+            ChunkPos at = middle.plus(i % 5 - RADIUS, i / 5 % 5 - RADIUS, i / 25 - RADIUS);
+            boolean wanted = at.distanceSquared(middle) <= RADIUS * RADIUS && at.y() >= -1 && at.y() <= 1;
+            if (wanted && !(fault == Fault.HORIZON_GAP && at.equals(middle.plus(RADIUS, 0, 0)))) {
+                if (fault == Fault.EARLY_UNLOAD && at.equals(middle)) {
+                    peer.send(message().setUnload(center.page().chunkSet(1L << center.slot())));
+                }
+                peer.send(Peer.chunk(at, 0, VoxelCodec.uniform(0)));
+            }
+        }
+        peer.send(message().setHorizonComplete(Peer.viewComplete(center, RADIUS).getViewComplete()));
     }
 
     private void edit(Player player, Edit edit) throws IOException {

@@ -70,6 +70,9 @@ class LoamSimTest {
             HOLE               | join                                    | was called whole, but lacks 1 chunks
             FAR_CHUNK          | join                                    | outside the unload radius
             NO_VIEW            | fly --seconds 1 --grace 1               | ended without a whole view
+            HORIZON_GAP        | join --horizon 128                      | was called whole, but has 1 gaps
+            EARLY_TILE         | join --horizon 128                      | was sent before the chunks
+            EARLY_UNLOAD       | join --horizon 128                      | before what replaces it was sent
             DELTA_GAP          | build --seconds 5                       | a delta from revision
             NO_DELTAS          | build --seconds 1 --grace 1             | without the deltas of its acknowledged edits
             NONE               | stall --seconds 1 --drop-within 0       | was not dropped

@@ -67,6 +67,23 @@ class FarTerrainTest {
         }
     }
 
+    /** They start at a corner, and the coarse rings go all the way round. */
+    @Test
+    void botsFindNoGapOverTheEdgesOfASmallPlanet() throws Exception {
+        TestServer server = new TestServer(
+                dir.resolve("data"),
+                "world.shape=planet",
+                "world.radius=1000",
+                "world.generator=flat",
+                "loading.distance=96");
+        try (server) {
+            JsonObject report =
+                    passed("fly=2,teleport=1 --origin 1000,1000 --speed 95 --seconds 1.5 --grace 60 --horizon 4096");
+
+            assertThat(count(report, "horizons_checked")).isGreaterThanOrEqualTo(3);
+        }
+    }
+
     @Test
     void anEditReachesAWatcherAtEachLevelAndIsThereAfterARestart() throws Exception {
         try (TestServer server = new TestServer(dir, LOW_FLAT)) {
