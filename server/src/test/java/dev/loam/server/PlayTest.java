@@ -28,16 +28,16 @@ class PlayTest {
             WorldClient ada = server.join("ada");
             assertThat(ada.world().heldCount()).isEqualTo(2109);
             BlockPos at = new BlockPos(-3, 2, 5);
-            int sand = ada.world().blockId("sand");
+            int stone = ada.world().blockId("stone");
             Position left = ada.position().plus(3.25, 0, -1).facing(1, 0.5f);
             ada.move(left);
 
-            assertThat(await(ada.setBlock(at, sand)).getStatus()).isEqualTo(EditResult.Status.COMMITTED);
-            assertThat(ada.world().block(at)).hasValue(sand);
+            assertThat(await(ada.setBlock(at, stone)).getStatus()).isEqualTo(EditResult.Status.COMMITTED);
+            assertThat(ada.world().block(at)).hasValue(stone);
             server.restart();
 
             WorldClient back = server.join("ada");
-            assertThat(back.world().block(at)).hasValue(sand);
+            assertThat(back.world().block(at)).hasValue(stone);
             assertThat(back.position()).isEqualTo(left);
         }
     }

@@ -43,12 +43,12 @@ class CommandsTest {
         WorldClient ann = server.join("ann");
         assertThat(loam.ok("block get -3 5 -7")).isEqualTo("air");
 
-        loam.ok("block set -3 5 -7 sand");
+        loam.ok("block set -3 5 -7 stone");
 
         eventually(() -> ann.world().block(new BlockPos(-3, 5, -7)).orElseThrow()
-                == ann.world().blockId("sand"));
+                == ann.world().blockId("stone"));
         server.restart();
-        assertThat(loam.ok("block get -3 5 -7")).isEqualTo("sand");
+        assertThat(loam.ok("block get -3 5 -7")).isEqualTo("stone");
     }
 
     @Test
