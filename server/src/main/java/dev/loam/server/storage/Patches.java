@@ -45,7 +45,7 @@ public final class Patches {
     }
 
     /** Brings the patches of all marked chunks up to date. The journal must be empty, and the world not running. */
-    public void recover(ChunkSource source) throws StorageException {
+    void recover(ChunkSource source) throws StorageException {
         List<ChunkPos> stale = records.readStaleChunks();
         for (int from = 0; from < stale.size(); from += CHUNKS_PER_UPDATE) {
             List<ChunkPos> chunks = stale.subList(from, Math.min(stale.size(), from + CHUNKS_PER_UPDATE));

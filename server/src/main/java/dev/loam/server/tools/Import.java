@@ -118,16 +118,18 @@ public final class Import {
                     });
         }
         save(world, unsaved);
-        progress.begin("Making far terrain", Progress.UNKNOWN);
-        new Patches(world.records()).recover(world.chunks());
     }
 
     private void save(OpenWorld world, List<Snapshot> unsaved) throws StorageException {
         Commit commit = new Commit();
+        Patches.Update tiles = new Patches(world.records()).update();
+        char[] voxels = new char[ChunkPos.VOLUME];
         for (Snapshot snapshot : unsaved) {
             commit.save(snapshot);
-            commit.markStale(snapshot.chunk());
+            VoxelCodec.decode(snapshot.voxels(), voxels);
+            tiles.add(snapshot.chunk(), voxels);
         }
+        tiles.finish().forEach(commit::savePatch);
         world.records().write(commit);
         progress.advance(unsaved.size());
         unsaved.clear();

@@ -19,6 +19,7 @@ import dev.loam.server.TestServer;
 import dev.loam.server.api.Generator;
 import dev.loam.server.fixture.TestModule;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -69,6 +70,7 @@ class FarTerrainTest {
 
     /** They start at a corner, and the coarse rings go all the way round. */
     @Test
+    @Tag("system")
     void botsFindNoGapOverTheEdgesOfASmallPlanet() throws Exception {
         TestServer server = new TestServer(
                 dir.resolve("data"),
@@ -170,10 +172,10 @@ class FarTerrainTest {
         }
     }
 
-    /** Stone, which is a chunk higher east of the origin. */
+    /** Stone, which is higher east of the origin. */
     private static final class Steps implements Generator {
         static int height(long x) {
-            return x < 0 ? 0 : 32;
+            return x < 0 ? 0 : 48;
         }
 
         @Override
@@ -188,7 +190,13 @@ class FarTerrainTest {
 
         @Override
         public int generate(ChunkPos chunk, char[] voxels) {
-            return chunk.origin().y() < height(chunk.x()) ? 1 : 0;
+            long layers = height(chunk.x()) - chunk.origin().y();
+            if (layers <= 0 || layers >= ChunkPos.SIZE) {
+                return layers > 0 ? 1 : 0;
+            }
+            Arrays.fill(voxels, (char) 0);
+            Arrays.fill(voxels, 0, (int) layers * ChunkPos.AREA, (char) 1);
+            return FILLED;
         }
     }
 
