@@ -53,6 +53,7 @@ public final class Report {
                 take(Timing.PING, 99),
                 take(Timing.CROWD_GAP, 100),
                 take(Timing.SIM_LAG, 99));
+        take(Timing.RECONNECT, 100);
         seconds = nowSeconds;
         bytes = bytesReceived;
         if (samples++ % samplesPerPoint == 0) {

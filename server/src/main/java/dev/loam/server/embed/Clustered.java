@@ -25,6 +25,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -123,7 +124,7 @@ public final class Clustered implements Deployment {
         BackupRoutes.addTo(front.ops().routes(), (directory, progress) -> {
             throw ApiException.conflict(HOW_TO_BACK_UP);
         });
-        ClusterRoutes.addTo(front.ops().routes(), () -> joining);
+        ClusterRoutes.addTo(front.ops().routes(), joining::controls);
         front.ops().dependOn(database::absence);
         parts.add(joining::leave);
         try {
@@ -145,6 +146,11 @@ public final class Clustered implements Deployment {
 
         Host(RunningWorlds worlds) {
             this.worlds = worlds;
+        }
+
+        @Override
+        public void knowOf(Set<String> names) {
+            worlds.knowOf(names);
         }
 
         @Override

@@ -6,6 +6,7 @@ import dev.loam.server.world.World;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 
 /** A world that runs with no listener and no player, for a job that needs the engine while no server is up. */
 public final class OfflineWorld implements AutoCloseable {
@@ -18,8 +19,14 @@ public final class OfflineWorld implements AutoCloseable {
         OpenStore folder =
                 parts.add(new Location(dataDir, config.database()).open(settings.name(), memory.storeBytes()));
         OpenWorld open = OpenWorld.openForTool(folder, settings);
-        RunningWorld running = parts.add(
-                new RunningWorld(config, settings, open, List.of(), new SimpleMeterRegistry(), memory::worldBytes));
+        RunningWorld running = parts.add(new RunningWorld(
+                config,
+                settings,
+                open,
+                Set.copyOf(config.worldNames()),
+                List.of(),
+                new SimpleMeterRegistry(),
+                memory::worldBytes));
         running.start();
         world = running.world();
     }

@@ -38,6 +38,7 @@ final class RunningWorld implements AutoCloseable {
             ServerConfig config,
             WorldConfig settings,
             OpenWorld open,
+            Set<String> worldNames,
             List<? extends Audience> audiences,
             MeterRegistry meters,
             LongSupplier memoryBytes)
@@ -51,7 +52,7 @@ final class RunningWorld implements AutoCloseable {
                 workerCount,
                 writer,
                 audiences,
-                Set.copyOf(config.worldNames()),
+                worldNames,
                 meters,
                 memoryBytes,
                 config.network().messagesPerSecond());

@@ -18,8 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -35,6 +37,7 @@ final class RunningWorlds implements AutoCloseable {
     private final long memoryBytes;
     private final Map<String, RunningWorld> running = new LinkedHashMap<>();
     private final Map<String, Supplier<WorldStatus>> statuses = new ConcurrentHashMap<>();
+    private final Set<String> worldNames = new ConcurrentSkipListSet<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private volatile ServerConfig config;
     private volatile Map<String, World> byName = Map.of();
@@ -49,6 +52,7 @@ final class RunningWorlds implements AutoCloseable {
             MeterRegistry meters,
             long memoryBytes) {
         this.config = config;
+        worldNames.addAll(config.worldNames());
         this.folder = folder;
         this.ownModules = ownModules;
         this.audiences = audiences;
@@ -62,7 +66,8 @@ final class RunningWorlds implements AutoCloseable {
         List<GameModule> modules = new ArrayList<>(Modules.find(folder, settings));
         ownModules.forEach(module -> modules.add(module.get()));
         OpenWorld open = OpenWorld.open(store, settings, modules, InstantSource.system());
-        RunningWorld made = new RunningWorld(config, settings, open, audiences, meters, this::shareBytes);
+        RunningWorld made = new RunningWorld(
+                config, settings, open, Collections.unmodifiableSet(worldNames), audiences, meters, this::shareBytes);
         made.start();
         if (!add(made)) {
             made.abandon();
@@ -85,6 +90,12 @@ final class RunningWorlds implements AutoCloseable {
             world.abandon();
             dropGauges(name);
         });
+    }
+
+    /** Tells the games of all the worlds that there are, wherever they run. */
+    void knowOf(Set<String> names) {
+        worldNames.addAll(names);
+        worldNames.retainAll(names);
     }
 
     /** For the worlds that start from now on. */

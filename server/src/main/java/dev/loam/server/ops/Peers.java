@@ -14,7 +14,7 @@ public interface Peers {
         /**
          * Has it carry out a request. Returns null if it surely has not and never will; throws if that is unknown.
          */
-        byte @Nullable [] call(byte[] request, Duration timeout) throws IOException, StorageException;
+        byte @Nullable [] call(byte[] request, Duration timeout) throws IOException;
     }
 
     /** All the worlds, wherever they run. */

@@ -3,7 +3,6 @@ package dev.loam.server.ops;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.protocol.admin.Json;
-import dev.loam.server.storage.StorageException;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -37,12 +36,11 @@ final class Relay {
     private Relay() {}
 
     /** Null if the request was not carried out, and should be routed afresh. */
-    static @Nullable Response forward(Request request, Peers.Peer peer) throws IOException, StorageException {
+    static @Nullable Response forward(Request request, Peers.Peer peer) throws IOException {
         return forward(request, peer, TIMEOUT);
     }
 
-    static @Nullable Response forward(Request request, Peers.Peer peer, Duration timeout)
-            throws IOException, StorageException {
+    static @Nullable Response forward(Request request, Peers.Peer peer, Duration timeout) throws IOException {
         Call call = new Call(request.method().name(), request.uri(), request.body());
         byte[] reply = peer.call(Json.write(call).getBytes(UTF_8), timeout);
         if (reply == null) {

@@ -75,7 +75,7 @@ public final class Router {
                 }
             }
         }
-        throw ApiException.unavailable("no server took the request, and nothing was done: try again");
+        throw ApiException.unavailable("the server that this is for did not take the request: try again");
     }
 
     private void add(HttpMethod method, String path, Handler handler) {

@@ -71,7 +71,7 @@ public record Worlds(Supplier<Map<String, World>> running, Peers peers) {
     }
 
     /** What the other servers answer to a request that changes nothing. Those that are slow are left out. */
-    <T> List<T> askOthers(Request request, Class<T> type) throws StorageException {
+    <T> List<T> askOthers(Request request, Class<T> type) {
         List<T> answers = new ArrayList<>();
         for (Peers.Peer peer : request.isRelayed() ? List.<Peers.Peer>of() : peers.others()) {
             try {

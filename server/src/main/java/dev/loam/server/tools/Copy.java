@@ -39,6 +39,7 @@ public final class Copy {
     private final WorldStore to;
     private final String world;
     private final byte[] prefix;
+    private final boolean replace;
     private final Progress progress;
     private final Set<ByteBuffer> kept = new HashSet<>();
     private final Map<String, Long> records = new LinkedHashMap<>();
@@ -46,7 +47,8 @@ public final class Copy {
     private int batchBytes;
     private long bytes;
 
-    private Copy(WorldStore from, WorldStore to, String world, Progress progress) {
+    private Copy(WorldStore from, WorldStore to, String world, boolean replace, Progress progress) {
+        this.replace = replace;
         this.from = from;
         this.to = to;
         this.world = world;
@@ -57,10 +59,10 @@ public final class Copy {
     /** With {@code replace}, a world of that name at the destination is deleted first. */
     public static Result run(WorldStore from, WorldStore to, String world, boolean replace, Progress progress)
             throws ToolException, StorageException {
-        return new Copy(from, to, world, progress).run(replace);
+        return new Copy(from, to, world, replace, progress).run();
     }
 
-    private Result run(boolean replace) throws ToolException, StorageException {
+    private Result run() throws ToolException, StorageException {
         byte[] own = from.read(Table.WORLD, List.of(prefix)).get(0);
         if (own == null || isUnfinished(own)) {
             throw new ToolException("there is no world '" + world + "' to copy");
@@ -105,7 +107,7 @@ public final class Copy {
 
     private void copy(Table table) throws StorageException {
         scan(from, table, (key, value) -> {
-            if (table == Table.PLAYER && to.read(table, List.of(key)).get(0) != null) {
+            if (table == Table.PLAYER && keeps(key, value)) {
                 kept.add(ByteBuffer.wrap(key));
             } else {
                 add(new Write(table, key, value));
@@ -115,6 +117,15 @@ public final class Copy {
             }
         });
         flush();
+    }
+
+    /** Whether the destination has this player in another world, and that stands. When replacing, the later record does. */
+    private boolean keeps(byte[] key, byte[] ours) throws StorageException {
+        byte[] theirs = to.read(Table.PLAYER, List.of(key)).get(0);
+        return theirs != null
+                && (!replace
+                        || playerOf(key, theirs).getVersion()
+                                >= playerOf(key, ours).getVersion());
     }
 
     /** Reads both sides afresh. */
@@ -144,18 +155,18 @@ public final class Copy {
     /** Visits what goes with the world. */
     private void scan(WorldStore store, Table table, WorldStore.Visitor visitor) throws StorageException {
         store.scan(table, table == Table.PLAYER || table == Table.BAN ? new byte[0] : prefix, (key, value) -> {
-            if (table != Table.PLAYER || ownerOf(key, value).equals(world)) {
+            if (table != Table.PLAYER || playerOf(key, value).getWorld().equals(world)) {
                 visitor.visit(key, value);
             }
         });
     }
 
     /** A damaged record goes with the world in which its player would start. */
-    private static String ownerOf(byte[] key, byte[] player) {
+    private static StoredPlayer playerOf(byte[] key, byte[] player) {
         try {
-            return Envelope.open(key, player, StoredPlayer.parser()).getWorld();
+            return Envelope.open(key, player, StoredPlayer.parser());
         } catch (CorruptionException e) {
-            return Protocol.DEFAULT_WORLD;
+            return StoredPlayer.newBuilder().setWorld(Protocol.DEFAULT_WORLD).build();
         }
     }
 

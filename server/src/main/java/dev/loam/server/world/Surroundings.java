@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
  * @param wake asks, from any thread, for a step to be run soon
  * @param wallClock used only for the expiry of tickets
  * @param writer runs commits, of which the world has one in flight at a time
- * @param worldNames all the worlds that are configured, whether or not they run here
+ * @param worldNames all the worlds that there are, whether or not they run here; in a cluster it changes
  * @param memory how many bytes of the heap the world may fill, which changes as other worlds come and go
  */
 public record Surroundings(

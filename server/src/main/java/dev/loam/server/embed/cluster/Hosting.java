@@ -2,9 +2,13 @@ package dev.loam.server.embed.cluster;
 
 import dev.loam.server.storage.WorldStore;
 import dev.loam.server.world.World;
+import java.util.Set;
 
 /** What runs worlds on this server. Any thread may call, and calls for different worlds overlap. */
 public interface Hosting {
+    /** Names all the worlds of the cluster. Must not block. */
+    void knowOf(Set<String> worlds);
+
     /** Recovers the world, and returns once it runs. */
     World start(String world, WorldStore store) throws Exception;
 

@@ -11,7 +11,7 @@ import dev.loam.server.storage.postgres.Leases;
 import dev.loam.server.storage.postgres.PostgresStore;
 import dev.loam.server.world.World;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.Comparator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +31,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes what this server runs agree with the leases, and moves the leases that need it. Only a survey starts a tenure
+ * Makes what this server runs agree with the leases. Only a survey starts a tenure
  * or ends one, so a move whose outcome is unknown needs no care: the next survey tells. It decides on one thread of its
  * own, and any thread may call it.
  */
@@ -39,6 +39,9 @@ final class Keeper implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
     private static final long FIRST_BAR_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long MAX_BAR_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(10);
+    private static final int NOTABLE_FAILURES = 10;
 
     private enum Stage {
         STARTING,
@@ -64,7 +67,7 @@ final class Keeper implements AutoCloseable {
     private final UUID self;
     private final ServerConfig config;
     private final Database database;
-    private final Leases leases;
+    private final Succession succession;
     private final Hosting hosting;
     private final Runnable onChange;
     private final ExecutorService thread =
@@ -77,6 +80,7 @@ final class Keeper implements AutoCloseable {
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
     private volatile Roster roster = Roster.EMPTY;
     private volatile boolean steady;
+    private int failuresInARow;
     private volatile Profile.Stance stance = Profile.Stance.OPEN;
 
     /** {@code onChange} hears that a world has started or stopped here. */
@@ -86,7 +90,7 @@ final class Keeper implements AutoCloseable {
         this.database = database;
         this.hosting = hosting;
         this.onChange = onChange;
-        leases = new Leases(database);
+        succession = new Succession(self, new Leases(database));
     }
 
     Roster roster() {
@@ -99,7 +103,9 @@ final class Keeper implements AutoCloseable {
      */
     void surveyed(Heartbeat.Survey survey) {
         steady = survey.inTouch().compareTo(config.cluster().lease()) >= 0;
-        roster = roster.after(survey);
+        Roster next = roster.after(survey);
+        hosting.knowOf(next.worldNames());
+        roster = next;
         wake();
     }
 
@@ -125,7 +131,7 @@ final class Keeper implements AutoCloseable {
         worlds().forEach(world -> running.put(world.name(), world.status().players()));
         Set<String> serves = new TreeSet<>(config.worldNames());
         serves.removeIf(this::isBarred);
-        return new Profile(name, address, stance, serves, running);
+        return new Profile(name, address, stance, serves, Set.copyOf(bars.keySet()), running);
     }
 
     List<World> worlds() {
@@ -183,10 +189,15 @@ final class Keeper implements AutoCloseable {
                 .map(move -> tenures.get(move.world()))
                 .ifPresent(this::handOver);
         try {
-            strikeOffTheDead(seen);
-            moveLeases(seen);
+            if (steady) {
+                succession.strikeOffTheDead(seen);
+            }
+            succession.moveLeases(seen, this::isSpent);
+            failuresInARow = 0;
         } catch (StorageException e) {
-            LOG.debug("The leases are left until the next survey: {}", e.getMessage());
+            if (++failuresInARow == NOTABLE_FAILURES && !joined.completeExceptionally(e)) {
+                LOG.error("Cannot move leases, and will go on trying: {}", e.getMessage());
+            }
         }
         if (config.worldNames().stream().allMatch(world -> isSettled(world, seen))) {
             joined.complete(null);
@@ -233,7 +244,7 @@ final class Keeper implements AutoCloseable {
     private void start(Tenure tenure) {
         String name = tenure.lease.world();
         try {
-            tenure.world = hosting.start(name, PostgresStore.under(tenure.lease, database));
+            tenure.world = hosting.start(name, PostgresStore.under(tenure.lease, database, COMMIT_PATIENCE));
             bars.remove(name);
             tenure.stage = Stage.RUNNING;
             LOG.info("Running world '{}', in epoch {}", name, tenure.lease.epoch());
@@ -269,37 +280,6 @@ final class Keeper implements AutoCloseable {
             tenure.stage = Stage.SPENT;
             wake();
         });
-    }
-
-    private void strikeOffTheDead(Roster seen) throws StorageException {
-        for (Roster.Server server : seen.servers().values()) {
-            if (steady && server.isExpired() && leases.expire(server.id())) {
-                LOG.warn(
-                        "Server {} has been silent for its whole lease, and is struck off",
-                        server.profile().name());
-            }
-        }
-    }
-
-    /** Finds heirs for this server's spent leases and for those with no holder, the heaviest first. */
-    private void moveLeases(Roster seen) throws StorageException {
-        Roster plan = seen;
-        List<Lease> loose = seen.leases().values().stream()
-                .filter(lease -> seen.holderOf(lease.world()) == null || isSpent(lease))
-                .sorted(Comparator.comparingInt(lease -> -seen.players().getOrDefault(lease.world(), 0)))
-                .toList();
-        for (Lease lease : loose) {
-            UUID heir = new Placement(plan)
-                    .heirOf(lease.world())
-                    .map(Roster.Server::id)
-                    .orElse(null);
-            if (heir != null || lease.holder() != null) {
-                if (!leases.move(lease, heir, self)) {
-                    return; // Another server is at it, and a new survey is on its way.
-                }
-                plan = plan.with(new Lease(lease.world(), heir, lease.epoch() + 1));
-            }
-        }
     }
 
     private boolean isSpent(Lease lease) {

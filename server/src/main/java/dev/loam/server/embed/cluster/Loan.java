@@ -49,7 +49,7 @@ public final class Loan implements AutoCloseable {
         });
         heartbeat.start();
         try {
-            store = PostgresStore.under(borrow(world), database);
+            store = PostgresStore.under(borrow(world), database, Database.PATIENCE);
         } catch (StorageException e) {
             close();
             throw e;

@@ -6,7 +6,6 @@ import dev.loam.protocol.v1.Servers;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.net.Directory;
 import dev.loam.server.net.Whereabouts;
-import dev.loam.server.ops.ApiException;
 import dev.loam.server.ops.ClusterRoutes;
 import dev.loam.server.ops.OpsServer;
 import dev.loam.server.ops.Peers;
@@ -20,32 +19,24 @@ import dev.loam.server.world.World;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** This server, as one of a cluster: from its joining to its leaving. Thread-safe. */
-public final class Member implements ClusterRoutes.Controls, AutoCloseable {
+public final class Member implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Member.class);
 
     /** A little longer than a world is given to save. */
     private static final Duration LEAVE_PATIENCE = Duration.ofSeconds(7);
-
-    private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(30);
 
     private final UUID self = UUID.randomUUID();
     private final ServerConfig config;
@@ -73,6 +64,10 @@ public final class Member implements ClusterRoutes.Controls, AutoCloseable {
 
     public Directory directory() {
         return locator;
+    }
+
+    public ClusterRoutes.Controls controls() {
+        return new Controls(self, database, keeper, waits);
     }
 
     public Peers peers() {
@@ -121,44 +116,6 @@ public final class Member implements ClusterRoutes.Controls, AutoCloseable {
                 .register(registry);
     }
 
-    @Override
-    public List<ClusterRoutes.Server> servers() {
-        requireDatabase();
-        Roster roster = keeper.roster();
-        return roster.servers().values().stream()
-                .map(server -> describe(server, roster.worldsOf(server.id())))
-                .sorted(Comparator.comparing(ClusterRoutes.Server::name))
-                .toList();
-    }
-
-    @Override
-    public List<ClusterRoutes.Move> drain() {
-        requireDatabase();
-        Placement placement = new Placement(keeper.roster());
-        Set<String> worlds = new TreeSet<>(keeper.held());
-        for (String world : worlds) {
-            if (placement.openHeirOf(world).isEmpty()) {
-                throw ApiException.conflict("no other server can take world '" + world + "', so nothing was moved");
-            }
-        }
-        keeper.take(Profile.Stance.DRAINING);
-        if (!waits.await(DRAIN_PATIENCE, () -> isDrained(keeper.roster(), worlds))) {
-            throw ApiException.unavailable(
-                    "the server is draining, but its worlds do not all run elsewhere yet: see `loam servers`");
-        }
-        Roster roster = keeper.roster();
-        return worlds.stream()
-                .flatMap(world -> Stream.ofNullable(roster.holderOf(world))
-                        .map(heir ->
-                                new ClusterRoutes.Move(world, heir.profile().name())))
-                .toList();
-    }
-
-    @Override
-    public void resume() {
-        keeper.take(Profile.Stance.OPEN);
-    }
-
     /** For once no world runs here. */
     @Override
     public void close() {
@@ -175,42 +132,6 @@ public final class Member implements ClusterRoutes.Controls, AutoCloseable {
                 LOG.debug("This server stays listed until its lease runs out: {}", e.getMessage());
             }
         }
-    }
-
-    private boolean isDrained(Roster roster, Set<String> worlds) {
-        Roster.Server listed = roster.servers().get(self);
-        return listed != null
-                && listed.profile().stance() != Profile.Stance.OPEN
-                && roster.worldsOf(self).isEmpty()
-                && worlds.stream().allMatch(roster::isRunning);
-    }
-
-    private void requireDatabase() {
-        String absence = database.absence();
-        if (absence != null) {
-            throw ApiException.unavailable(absence);
-        }
-    }
-
-    private ClusterRoutes.Server describe(Roster.Server server, List<String> worlds) {
-        Profile profile = server.profile();
-        String state = switch (profile.stance()) {
-            case OPEN -> worlds.isEmpty() ? "standby" : "serving";
-            case DRAINING -> "drained";
-            case LEAVING -> "leaving";
-            case COMMAND -> "command";
-        };
-        return new ClusterRoutes.Server(
-                profile.name(),
-                profile.stance() == Profile.Stance.COMMAND ? "" : addressOf(profile.address()),
-                server.isResponsive() ? state : "silent",
-                worlds,
-                profile.running().values().stream().mapToInt(Integer::intValue).sum(),
-                server.id().equals(self));
-    }
-
-    private static String addressOf(Profile.Address address) {
-        return NetUtil.toSocketAddressString(address.host(), address.port());
     }
 
     private void changed() {
@@ -235,7 +156,7 @@ public final class Member implements ClusterRoutes.Controls, AutoCloseable {
         @Override
         public String profile() {
             return Json.write(
-                    keeper.describe(Objects.requireNonNullElse(config.cluster().name(), addressOf(address)), address));
+                    keeper.describe(Objects.requireNonNullElse(config.cluster().name(), address.text()), address));
         }
 
         @Override

@@ -39,13 +39,17 @@ final class Placement {
                         && server.isResponsive()
                         && server.profile().stance().compareTo(Profile.Stance.DRAINING) <= 0
                         && server.profile().serves().contains(world))
-                .min(Comparator.comparing(
-                                (Roster.Server server) -> server.profile().stance())
+                .min(Comparator.comparing((Roster.Server server) ->
+                                server.profile().failed().contains(world))
+                        .thenComparing(server -> server.profile().stance())
                         .thenComparingInt(this::loadOf));
     }
 
+    /** One for whom it is worth stopping a world that runs well. */
     Optional<Roster.Server> openHeirOf(String world) {
-        return heirOf(world).filter(server -> server.profile().stance() == Profile.Stance.OPEN);
+        return heirOf(world)
+                .filter(server -> server.profile().stance() == Profile.Stance.OPEN
+                        && !server.profile().failed().contains(world));
     }
 
     /** The lightest world, of the busiest server, whose move would even things out. */

@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Post implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Post.class);
     private static final String ANSWER = "answer";
+    private static final String UNKNOWN = "; a change that was asked for may or may not have been made";
     private static final int GLANCE_MILLIS = 100;
 
     /** Must not block. It answers at most once, from a thread that may block. */
@@ -63,8 +64,7 @@ final class Post implements AutoCloseable {
     }
 
     /** Blocks for the answer. Returns null if the server never read the request, and now never will. */
-    byte @Nullable [] ask(Roster.Server server, String kind, byte[] body, Duration timeout)
-            throws IOException, StorageException {
+    byte @Nullable [] ask(Roster.Server server, String kind, byte[] body, Duration timeout) throws IOException {
         UUID id = UUID.randomUUID();
         BlockingQueue<byte[]> answers = new LinkedBlockingQueue<>();
         awaited.put(id, answers);
@@ -84,11 +84,12 @@ final class Post implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } catch (StorageException e) {
+            throw new IOException(e.getMessage() + UNKNOWN, e);
         } finally {
             awaited.remove(id);
         }
-        throw new IOException("server " + server.profile().name()
-                + " did not answer; a change that was asked for may or may not have been made");
+        throw new IOException("server " + server.profile().name() + " did not answer" + UNKNOWN);
     }
 
     void rang() {

@@ -1,6 +1,7 @@
 package dev.loam.server.embed.cluster;
 
 import dev.loam.protocol.v1.Endpoint;
+import io.netty.util.NetUtil;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -9,9 +10,16 @@ import java.util.Set;
  * What a server says of itself, as JSON in its row.
  *
  * @param serves the worlds that it is able to run
+ * @param failed those that did not start when it last tried, and that it is given only as a last resort
  * @param running the players in each world that it runs now
  */
-record Profile(String name, Address address, Stance stance, Set<String> serves, Map<String, Integer> running) {
+record Profile(
+        String name,
+        Address address,
+        Stance stance,
+        Set<String> serves,
+        Set<String> failed,
+        Map<String, Integer> running) {
     /** In order of willingness to take a world. */
     enum Stance {
         OPEN,
@@ -35,6 +43,10 @@ record Profile(String name, Address address, Stance stance, Set<String> serves, 
                     .replaceFirst("^(https:.*):443$|^(http:.*):80$", "$1$2");
         }
 
+        String text() {
+            return NetUtil.toSocketAddressString(host, port);
+        }
+
         Endpoint toWire() {
             return Endpoint.newBuilder()
                     .setHost(host)
@@ -45,6 +57,6 @@ record Profile(String name, Address address, Stance stance, Set<String> serves, 
     }
 
     static Profile ofCommand() {
-        return new Profile("a loam command", new Address("", 0, ""), Stance.COMMAND, Set.of(), Map.of());
+        return new Profile("a loam command", new Address("", 0, ""), Stance.COMMAND, Set.of(), Set.of(), Map.of());
     }
 }

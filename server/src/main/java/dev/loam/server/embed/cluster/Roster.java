@@ -58,7 +58,7 @@ record Roster(
         }
         survey.leases().forEach(lease -> held.put(lease.world(), lease));
         // A world whose only server is restarting is still a world, and its players wait for it.
-        names.addAll(worldNames);
+        names.addAll(held.keySet());
         return new Roster(listed, held, counts, names, pages);
     }
 

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,16 +26,18 @@ import org.slf4j.LoggerFactory;
 
 /** The connections to one database. Thread-safe. */
 public final class Database implements AutoCloseable {
+    /** The longest wait for an answer. */
+    public static final Duration PATIENCE = Duration.ofMinutes(1);
+
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
     private static final int CONNECT_SECONDS = 5;
-    private static final int ANSWER_SECONDS = 60;
 
     /**
-     * A commit must wait for the disk, whatever the database's default; a setting that also waits for standbys is
+     * A commit must wait for the disk, whatever the database's default is or becomes; a setting that also waits for standbys is
      * kept. Every query goes by primary key, and a plan made while a table was empty must still be right when it is full.
      */
     private static final String SESSION = """
-            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+            SELECT set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false);
             SET application_name = 'loam';
             SET default_transaction_isolation = 'read committed';
             SET lock_timeout = '1s';
@@ -71,8 +74,10 @@ public final class Database implements AutoCloseable {
 
     /** Creates the tables that are missing. */
     public static Database open(ServerConfig.Database config) throws StorageException {
-        PGSimpleDataSource source = sourceOf(config);
-        try (Connection first = connect(source)) {
+
+        PGSimpleDataSource patient = sourceOf(config);
+        patient.setLoginTimeout((int) PATIENCE.toSeconds()); // The first login also loads the driver.
+        try (Connection first = connect(patient)) {
             Schema.ensure(first);
             if (Sql.of("SHOW fsync").run(first, row -> row.getString(1)).contains("off")) {
                 LOG.warn("The database has fsync off, so a loss of power there can lose acknowledged edits");
@@ -80,7 +85,7 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw new StorageException("cannot use the database " + config.url() + ": " + describe(e));
         }
-        return new Database(config, source);
+        return new Database(config, sourceOf(config));
     }
 
     /** Why the heartbeat finds the database away, or null if it does not. */
@@ -109,6 +114,10 @@ public final class Database implements AutoCloseable {
     }
 
     <T> List<T> run(Sql sql, Sql.Row<T> reader) throws StorageException {
+        return run(sql, reader, PATIENCE);
+    }
+
+    <T> List<T> run(Sql sql, Sql.Row<T> reader, Duration patience) throws StorageException {
         String away = absence;
         if (away != null) {
             throw new UnreachableException(away);
@@ -118,6 +127,7 @@ public final class Database implements AutoCloseable {
             Connection socket = connection.unwrap(Connection.class);
             inUse.add(socket);
             try {
+                socket.setNetworkTimeout(Runnable::run, (int) patience.toMillis());
                 return sql.run(connection, reader);
             } finally {
                 inUse.remove(socket);
@@ -170,7 +180,7 @@ public final class Database implements AutoCloseable {
         }
         source.setConnectTimeout(CONNECT_SECONDS);
         source.setLoginTimeout(CONNECT_SECONDS);
-        source.setSocketTimeout(ANSWER_SECONDS);
+        source.setSocketTimeout((int) PATIENCE.toSeconds());
         source.setTcpKeepAlive(true);
         source.setTargetServerType("primary");
         source.setLogServerErrorDetail(false); // Details quote rows.

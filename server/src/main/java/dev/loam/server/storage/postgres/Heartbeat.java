@@ -70,6 +70,7 @@ public final class Heartbeat implements AutoCloseable {
     private final Thread thread = new Thread(this::run, "loam-heartbeat");
     private volatile boolean urgent;
     private volatile boolean closed;
+    private int failuresInARow;
     private long beatAtNanos;
     private long inTouchSinceNanos;
 
@@ -107,19 +108,18 @@ public final class Heartbeat implements AutoCloseable {
     }
 
     private void run() {
-        boolean failedBefore = false;
         while (!closed) {
-            long beatBefore = beatAtNanos;
             try (Connection connection = database.connect()) {
                 keepBeating(connection);
             } catch (SQLException e) {
                 // One broken connection is not an outage: it is one if the next fails too, or if it hung.
-                boolean again = failedBefore && beatBefore == beatAtNanos;
-                failedBefore = true;
-                if (again || e.getCause() instanceof SocketTimeoutException) {
+                if (++failuresInARow > 1 || e.getCause() instanceof SocketTimeoutException) {
                     wentAway(e);
                     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2 * GLANCE_MILLIS));
                 }
+            } catch (RuntimeException e) {
+                LOG.error("The heartbeat failed, and begins again", e);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MAX_PERIOD_MILLIS));
             }
         }
     }
@@ -171,10 +171,6 @@ public final class Heartbeat implements AutoCloseable {
             inTouchSinceNanos = System.nanoTime();
         }
         beatAtNanos = System.nanoTime();
-        if (database.absence() != null) {
-            database.cameBack();
-            LOG.info("The database is back");
-        }
     }
 
     private void survey(Connection connection) throws SQLException {
@@ -186,6 +182,11 @@ public final class Heartbeat implements AutoCloseable {
                         ? members.add(new Member(
                                 row.getObject(2, UUID.class), row.getString(3), row.getLong(5), row.getLong(4)))
                         : leases.add(new Lease(row.getString(3), row.getObject(2, UUID.class), row.getLong(4))));
+        failuresInARow = 0;
+        if (database.absence() != null) {
+            database.cameBack();
+            LOG.info("The database is back");
+        }
         // A survey that was held up may show others silent only because the database was.
         boolean prompt = System.nanoTime() - beatAtNanos <= lease.toNanos() / 2;
         listener.surveyed(new Survey(members, leases, Duration.ofNanos(prompt ? beatAtNanos - inTouchSinceNanos : 0)));

@@ -7,8 +7,10 @@ import dev.loam.server.storage.Table;
 import dev.loam.server.storage.WorldStore;
 import dev.loam.server.storage.Write;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,21 +45,28 @@ public final class PostgresStore implements WorldStore {
 
     private final Database database;
     private final @Nullable Lease lease;
+    private final Duration firstPatience;
+    private Duration patience;
     private long attempts;
 
-    private PostgresStore(Database database, @Nullable Lease lease) {
+    private PostgresStore(Database database, @Nullable Lease lease, Duration firstPatience) {
+        this.firstPatience = firstPatience;
+        patience = firstPatience;
         this.database = database;
         this.lease = lease;
     }
 
     /** For reading, and for records that no world writes. */
     public static PostgresStore unfenced(Database database) {
-        return new PostgresStore(database, null);
+        return new PostgresStore(database, null, Database.PATIENCE);
     }
 
-    /** Make only one for each epoch. */
-    public static PostgresStore under(Lease lease, Database database) {
-        return new PostgresStore(database, lease);
+    /**
+     * Make only one for each epoch. A write that gets no answer within {@code patience} fails, as when a synchronous
+     * standby is down. Each repeat waits twice as long, so that a slow write gets through in the end.
+     */
+    public static PostgresStore under(Lease lease, Database database, Duration patience) {
+        return new PostgresStore(database, lease, patience);
     }
 
     @Override
@@ -96,7 +105,12 @@ public final class PostgresStore implements WorldStore {
                 parameters.add(deletes.stream().map(Write::key).toArray(byte[][]::new));
             }
         });
-        if (!database.run(new Sql(text + " SELECT 1 FROM fence", parameters))) {
+        Duration wait = patience;
+        patience = Collections.min(List.of(wait.multipliedBy(2), Database.PATIENCE));
+        boolean fenced = database.run(new Sql(text + " SELECT 1 FROM fence", parameters), row -> true, wait)
+                .isEmpty();
+        patience = firstPatience;
+        if (fenced) {
             throw new StorageException(
                     "the lease on world '" + requireNonNull(lease).world() + "' has been lost");
         }
