@@ -81,6 +81,28 @@ public final class Postgres {
         return query(name, sql);
     }
 
+    /** Backs this database up and restores it as a new one, as the manual says to. */
+    public Postgres dumpAndRestore() throws IOException, InterruptedException {
+        Postgres copy = new Postgres();
+        ProcessBuilder command = new ProcessBuilder(
+                        "sh", "-c", "pg_dump --format custom " + name + " | pg_restore --dbname " + copy.name)
+                .redirectErrorStream(true);
+        command.environment()
+                .putAll(Map.of(
+                        "PGHOST",
+                        "127.0.0.1",
+                        "PGPORT",
+                        String.valueOf(port),
+                        "PGUSER",
+                        "loam",
+                        "PGPASSWORD",
+                        PASSWORD));
+        Process process = command.start();
+        String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(said).isZero();
+        return copy;
+    }
+
     /** As a crash would: with no checkpoint, and no word to its clients. */
     public void crash() {
         control("stop --mode immediate");

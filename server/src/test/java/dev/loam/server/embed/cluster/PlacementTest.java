@@ -25,6 +25,7 @@ class PlacementTest {
 
     private final List<Heartbeat.Member> members = new ArrayList<>();
     private final List<Lease> leases = new ArrayList<>();
+    private Set<String> failed = Set.of();
 
     @Test
     void aFreeWorldGoesToTheLeastLoadedServerThatIsWillingAndAble() {
@@ -78,10 +79,21 @@ class PlacementTest {
         });
     }
 
+    @Test
+    void aServerOnWhichWorldsFailedGetsThemOnlyAsALastResort() {
+        add(Profile.Stance.OPEN, 0, ALL, Map.of("main", 0, "a", 0));
+        failed = ALL;
+        UUID broken = add(Profile.Stance.OPEN, 0, ALL, Map.of());
+
+        assertThat(new Placement(roster()).nextMove()).isEmpty();
+        assertThat(new Placement(roster()).heirOf("main").map(Roster.Server::id))
+                .hasValue(broken);
+    }
+
     private UUID add(Profile.Stance stance, int percentSilent, Set<String> serves, Map<String, Integer> running) {
         UUID id = new UUID(0, members.size());
         members.add(new Heartbeat.Member(
-                id, Json.write(new Profile("s", NOWHERE, stance, serves, running)), 0, percentSilent));
+                id, Json.write(new Profile("s", NOWHERE, stance, serves, failed, running)), 0, percentSilent));
         running.keySet().forEach(world -> leases.add(new Lease(world, id, 1)));
         return id;
     }

@@ -118,12 +118,51 @@ class PostgresStoreTest extends StoreContract {
     @Test
     void aHolderThatFreezesInsideItsCommitDoesNotBlockTheTakeover() throws Exception {
         breakWrite(DatabaseLink.Fault.STUCK, 2);
-        TestServer.until(() -> postgres.query("SELECT world FROM loam_lease FOR UPDATE SKIP LOCKED")
-                .isEmpty());
+        TestServer.until(() -> !postgres.query("""
+                SELECT 1 FROM pg_stat_activity
+                WHERE datname = current_database() AND backend_xid IS NOT NULL AND wait_event_type = 'Client'""").isEmpty());
 
         eventually(() -> moveTo(OTHER));
         assertHolds(1);
         put(3);
+    }
+
+    @Test
+    void aWriteThatHangsFailsAndCanBeRepeated() throws Exception {
+        postgres.query("""
+                CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                  FOR i IN 1..1000 LOOP EXIT WHEN EXISTS (SELECT FROM loam_ban); PERFORM pg_sleep(0.05); END LOOP;
+                  RETURN NEW;
+                END $$;
+                CREATE TRIGGER dawdle BEFORE INSERT ON loam_chunk FOR EACH ROW EXECUTE FUNCTION dawdle()""");
+        store = PostgresStore.under(lease, database, Duration.ofMillis(200));
+
+        assertThatThrownBy(() -> put(1)).hasMessageContaining("timed out");
+        postgres.query("INSERT INTO loam_ban VALUES ('go', 'on')");
+        eventually(() -> put(1));
+        assertHolds(1);
+    }
+
+    @Test
+    void aHeartbeatThatConnectsButCannotBeatCallsTheDatabaseAwayUntilItCan() throws Exception {
+        postgres.query("ALTER TABLE loam_server RENAME TO hidden");
+        Heartbeat.Listener listener = new Heartbeat.Listener() {
+            @Override
+            public String profile() {
+                return "{}";
+            }
+
+            @Override
+            public void surveyed(Heartbeat.Survey survey) {}
+        };
+        try (Heartbeat heartbeat = new Heartbeat(database, ONE, "folder", Duration.ofSeconds(5), listener)) {
+            heartbeat.start();
+            TestServer.until(() -> database.absence() != null);
+            assertThatThrownBy(() -> put(1)).hasMessageContaining("loam_server");
+
+            postgres.query("ALTER TABLE hidden RENAME TO loam_server");
+            TestServer.until(() -> database.absence() == null);
+        }
     }
 
     @Test
@@ -197,7 +236,7 @@ class PostgresStoreTest extends StoreContract {
     private void moveTo(UUID heir) throws StorageException {
         assertThat(new Leases(database).move(lease, heir, heir)).isTrue();
         lease = new Lease("main", heir, lease.epoch() + 1);
-        store = PostgresStore.under(lease, database);
+        store = PostgresStore.under(lease, database, Database.PATIENCE);
     }
 
     private void breakWrite(DatabaseLink.Fault fault, int value) throws Exception {
