@@ -7,11 +7,13 @@ import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.format.StoredChunk;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +33,14 @@ public final class Patches {
     private static final Logger LOG = LoggerFactory.getLogger(Patches.class);
 
     private final WorldRecords records;
+
+    /**
+     * What an update made.
+     *
+     * @param patches those that differ from the stored ones, by tile
+     * @param failed the chunks that must stay marked, because they or one of their patches could not be read
+     */
+    public record Outcome(Map<ChunkPos, Voxels> patches, Set<ChunkPos> failed) {}
 
     public Patches(WorldRecords records) {
         this.records = records;
@@ -52,8 +62,9 @@ public final class Patches {
             Update update = new Update();
             update.load(chunks, source);
             Commit commit = new Commit();
-            update.finish().forEach(commit::savePatch);
-            chunks.forEach(commit::unmarkStale);
+            Outcome outcome = update.finish();
+            outcome.patches.forEach(commit::savePatch);
+            chunks.stream().filter(chunk -> !outcome.failed.contains(chunk)).forEach(commit::unmarkStale);
             records.write(commit);
         }
     }
@@ -112,6 +123,9 @@ public final class Patches {
     public final class Update {
         private final Map<ChunkPos, Map<ChunkPos, Miniature>> chunksByTile = new LinkedHashMap<>();
 
+        private final Set<ChunkPos> failed = new HashSet<>();
+        private String cause = "";
+
         private Update() {}
 
         public void add(ChunkPos chunk, char[] voxels) {
@@ -124,35 +138,43 @@ public final class Patches {
         }
 
         /** Adds chunks that are not in memory. A damaged one keeps the looks that it had. */
-        public void load(Collection<ChunkPos> chunks, ChunkSource source) throws StorageException {
+        public void load(List<ChunkPos> chunks, ChunkSource source) {
             char[] voxels = new char[ChunkPos.VOLUME];
-            for (ChunkSource.Result result : source.load(List.copyOf(chunks))) {
-                if (result instanceof ChunkSource.Loaded loaded) {
+            List<ChunkSource.Result> results = source.load(chunks);
+            for (int i = 0; i < chunks.size(); i++) {
+                if (results.get(i) instanceof ChunkSource.Loaded loaded) {
                     VoxelCodec.decode(loaded.snapshot().voxels(), voxels);
-                    add(loaded.snapshot().chunk(), voxels);
-                } else if (result instanceof ChunkSource.Failed failed) {
-                    throw new StorageException("cannot read a chunk for its far terrain: " + failed.cause());
+                    add(chunks.get(i), voxels);
+                } else if (results.get(i) instanceof ChunkSource.Failed failure) {
+                    failed.add(chunks.get(i));
+                    cause = failure.cause();
                 }
             }
         }
 
-        /** The patches that differ from the stored ones, by tile. */
-        public Map<ChunkPos, Voxels> finish() throws StorageException {
-            List<ChunkPos> tiles = List.copyOf(chunksByTile.keySet());
-            List<Read<Voxels>> reads = records.readPatches(tiles);
+        /** A record that cannot be read holds up only the chunks that need it. */
+        public Outcome finish() {
+            Iterator<Read<Voxels>> reads =
+                    records.readPatches(List.copyOf(chunksByTile.keySet())).iterator();
             Map<ChunkPos, Voxels> changed = new LinkedHashMap<>();
-            int next = 0;
-            for (Map<ChunkPos, Miniature> chunks : chunksByTile.values()) {
-                ChunkPos tile = tiles.get(next);
-                Read<Voxels> read = reads.get(next++);
-                char[] voxels = open(tile, read);
-                chunks.forEach((chunk, miniature) -> miniature.paste(chunk, tile.level(), voxels));
-                Voxels patch = VoxelCodec.encode(voxels);
-                if (!read.equals(new Read.Found<>(patch))) {
-                    changed.put(tile, patch);
+            chunksByTile.forEach((tile, chunks) -> {
+                Read<Voxels> read = reads.next();
+                try {
+                    char[] voxels = open(tile, read);
+                    chunks.forEach((chunk, miniature) -> miniature.paste(chunk, tile.level(), voxels));
+                    Voxels patch = VoxelCodec.encode(voxels);
+                    if (!read.equals(new Read.Found<>(patch))) {
+                        changed.put(tile, patch);
+                    }
+                } catch (StorageException e) {
+                    failed.addAll(chunks.keySet());
+                    cause = String.valueOf(e.getMessage());
                 }
+            });
+            if (!failed.isEmpty()) {
+                LOG.warn("Far terrain lacks the changes to {} chunks for now: {}", failed.size(), cause);
             }
-            return changed;
+            return new Outcome(changed, failed);
         }
     }
 }

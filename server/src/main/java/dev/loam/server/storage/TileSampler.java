@@ -5,6 +5,7 @@ import static dev.loam.protocol.ChunkPos.SIZE;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.server.api.Generator;
+import java.util.function.ToIntBiFunction;
 
 /**
  * Makes tiles out of whole chunks, for a generator that cannot make them at scale. A tile of level 4 spans 4,096
@@ -17,11 +18,12 @@ final class TileSampler {
     /** Nobody sees through this many chunks without air, even if they are water. What is below is not generated. */
     private static final int OPAQUE_CHUNKS = 2;
 
-    private final Generator generator;
+    private final ToIntBiFunction<ChunkPos, char[]> generator;
     private final int minChunkY;
     private final int maxChunkY;
 
-    TileSampler(Generator generator, int minChunkY, int maxChunkY) {
+    /** The generator answers as {@link Generator#generate} does. */
+    TileSampler(ToIntBiFunction<ChunkPos, char[]> generator, int minChunkY, int maxChunkY) {
         this.generator = generator;
         this.minChunkY = minChunkY;
         this.maxChunkY = maxChunkY;
@@ -66,7 +68,7 @@ final class TileSampler {
                     paint(bottom, (u, layer, v) -> voxels[(bottom + side) * AREA + corner + v * SIZE + u]);
                     continue;
                 }
-                int uniform = generator.generate(first.plus(0, y, 0), scratch);
+                int uniform = generator.applyAsInt(first.plus(0, y, 0), scratch);
                 Miniature chunk = uniform == Generator.FILLED ? new Miniature(scratch) : null;
                 boolean solid = paint(
                         bottom,

@@ -8,9 +8,13 @@ import dev.loam.server.storage.format.StoredWorld;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gets tiles of far terrain: the generator's, with any stored patch laid over them. Thread-safe. */
 public final class TileSource {
+    private static final Logger LOG = LoggerFactory.getLogger(TileSource.class);
     private static final ThreadLocal<char[]> SCRATCH = ThreadLocal.withInitial(() -> new char[ChunkPos.VOLUME]);
 
     private final WorldRecords records;
@@ -19,6 +23,7 @@ public final class TileSource {
     private final TileSampler sampler;
     private final int minY;
     private final int maxY;
+    private final AtomicBoolean faultLogged = new AtomicBoolean();
     private volatile boolean sampling;
 
     TileSource(WorldRecords records, Generator generator, StoredWorld world) {
@@ -27,7 +32,7 @@ public final class TileSource {
         minY = world.getMinY();
         maxY = world.getMaxY();
         patches = new Patches(records);
-        sampler = new TileSampler(generator, minY >> ChunkPos.SHIFT, maxY >> ChunkPos.SHIFT);
+        sampler = new TileSampler(this::generate, minY >> ChunkPos.SHIFT, maxY >> ChunkPos.SHIFT);
     }
 
     /** Whether the generator has been found unable to scale, which makes a tile cost as much as many chunks. */
@@ -44,7 +49,7 @@ public final class TileSource {
             try {
                 Snapshot snapshot = new Snapshot(tile, 0, make(tile, reads.get(i)));
                 results.add(new ChunkSource.Loaded(snapshot, !(reads.get(i) instanceof Read.Absent)));
-            } catch (StorageException | ChunkSource.GeneratorException e) {
+            } catch (StorageException e) {
                 results.add(new ChunkSource.Failed(String.valueOf(e.getMessage())));
             }
         }
@@ -53,7 +58,7 @@ public final class TileSource {
 
     private Voxels make(ChunkPos tile, Read<Voxels> patch) throws StorageException {
         char[] voxels = SCRATCH.get();
-        int uniform = generator.generateTile(tile, voxels);
+        int uniform = generate(tile, voxels);
         if (uniform == Generator.CANNOT_SCALE) {
             sampling = true;
             sampler.fill(tile, voxels);
@@ -70,6 +75,18 @@ public final class TileSource {
         Arrays.fill(voxels, 0, from, (char) 0);
         Arrays.fill(voxels, to, ChunkPos.VOLUME, (char) 0);
         return untouched ? VoxelCodec.encode(voxels) : Patches.apply(patches.open(tile, patch), voxels);
+    }
+
+    /** What a game's generator fails at is air from afar. To try it for ever would hold up all coarser levels. */
+    private int generate(ChunkPos at, char[] voxels) {
+        try {
+            return at.level() == 0 ? generator.generate(at, voxels) : generator.generateTile(at, voxels);
+        } catch (ChunkSource.GeneratorException e) {
+            if (!faultLogged.getAndSet(true)) {
+                LOG.error("Far terrain shows air for {}, and for any more like it: {}", at, e.getMessage());
+            }
+            return 0;
+        }
     }
 
     /** How many of a tile's layers lie below a height. */

@@ -129,7 +129,9 @@ public final class Import {
             VoxelCodec.decode(snapshot.voxels(), voxels);
             tiles.add(snapshot.chunk(), voxels);
         }
-        tiles.finish().forEach(commit::savePatch);
+        Patches.Outcome outcome = tiles.finish();
+        outcome.patches().forEach(commit::savePatch);
+        outcome.failed().forEach(commit::markStale);
         world.records().write(commit);
         progress.advance(unsaved.size());
         unsaved.clear();

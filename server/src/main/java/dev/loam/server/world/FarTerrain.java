@@ -13,9 +13,6 @@ final class FarTerrain {
     /** A tile costs about what a chunk does, and a chunk may have to wait for a batch. */
     private static final int BATCH_TILES = 32;
 
-    /** One that is sampled costs up to 256 chunks. */
-    private static final int BATCH_SAMPLED_TILES = 2;
-
     /** A ring's views, and what the player's stream keeps of it. */
     static final int VIEW_BYTES = 12 << 10;
 
@@ -86,7 +83,7 @@ final class FarTerrain {
     void tick(boolean stopping, long cacheBytes) {
         residency.unload(cacheBytes);
         scheduler.renewBudgets();
-        loader.retryFailed();
+        loader.retryFailed(batchTiles(), maxBatches());
         if (!stopping) {
             updates.tick(rings > 0 || dirty.count() == 0);
         }
@@ -100,16 +97,25 @@ final class FarTerrain {
 
     /** While chunks are loading, tiles get one batch a tick: enough that a busy world still has a horizon. */
     void startLoads(boolean tick) {
-        int batch = source.isSampling() ? BATCH_SAMPLED_TILES : BATCH_TILES;
         if (chunkLoader.batchesInFlight() == 0) {
-            scheduler.startLoads(false, batch, source.isSampling() ? context.workerCount() : Integer.MAX_VALUE);
+            scheduler.startLoads(false, batchTiles(), maxBatches());
         } else if (tick) {
-            scheduler.startLoads(false, batch, 1);
+            scheduler.startLoads(false, batchTiles(), 1);
         }
     }
 
     /** All but the cache. */
     long neededBytes() {
         return residency.neededBytes() + (long) rings * VIEW_BYTES + updates.memoryBytes();
+    }
+
+    /** A tile that is sampled costs up to 256 chunks. */
+    private int batchTiles() {
+        return source.isSampling() ? 1 : BATCH_TILES;
+    }
+
+    /** Sampling leaves a worker free, so that a chunk does not wait behind it. */
+    private int maxBatches() {
+        return source.isSampling() ? Math.max(1, context.workerCount() - 1) : Integer.MAX_VALUE;
     }
 }

@@ -74,9 +74,13 @@ final class Loader {
      * batch over the limit, or a busy server would never have room for it.
      */
     void retryFailed() {
+        retryFailed(LoadScheduler.BATCH_CHUNKS, maxBatches());
+    }
+
+    void retryFailed(int batchChunks, int limit) {
         List<Load> batch = new ArrayList<>();
-        while (batchesInFlight <= maxBatches()
-                && batch.size() < LoadScheduler.BATCH_CHUNKS
+        while (batchesInFlight <= Math.min(limit, maxBatches())
+                && batch.size() < batchChunks
                 && !retries.isEmpty()
                 && context.nowNanos() - retries.element().dueNanos >= 0) {
             Load load = retries.remove().load;

@@ -6,7 +6,6 @@ import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.ChunkSource;
 import dev.loam.server.storage.Patches;
 import dev.loam.server.storage.Snapshot;
-import dev.loam.server.storage.StorageException;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -16,8 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Carries changed blocks into far terrain, in rounds. A worker shrinks the changed chunks into their tiles'
@@ -25,8 +22,6 @@ import org.slf4j.LoggerFactory;
  * is made of published state, so no tile shows what a crash could take back.
  */
 final class TileUpdates {
-    private static final Logger LOG = LoggerFactory.getLogger(TileUpdates.class);
-
     /** The least time between rounds, and so between two sendings of a tile. */
     private static final long GAP_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -119,13 +114,12 @@ final class TileUpdates {
         commits.whenDurable(() -> {
             Map<ChunkPos, @Nullable PublishedChunk> latest = new LinkedHashMap<>();
             taken.forEach(chunk -> latest.put(chunk, chunks.published(chunk)));
-            context.onWorker(
-                    () -> shrink(latest), made -> made.ifPresentOrElse(it -> commit(taken, it), () -> retry(taken)));
+            context.onWorker(() -> shrink(latest), outcome -> commit(taken, outcome));
         });
     }
 
-    /** Runs on a worker. Empty if the store could not be read. */
-    private Optional<Map<ChunkPos, Voxels>> shrink(Map<ChunkPos, @Nullable PublishedChunk> latest) {
+    /** Runs on a worker. */
+    private Patches.Outcome shrink(Map<ChunkPos, @Nullable PublishedChunk> latest) {
         Patches.Update update = patches.update();
         List<ChunkPos> unloaded = new ArrayList<>();
         latest.forEach((at, chunk) -> {
@@ -135,23 +129,16 @@ final class TileUpdates {
                 unloaded.add(at);
             }
         });
-        try {
-            update.load(unloaded, source);
-            return Optional.of(update.finish());
-        } catch (StorageException e) {
-            LOG.warn("Cannot bring far terrain up to date, and will try again: {}", e.getMessage());
-            return Optional.empty();
+        update.load(unloaded, source);
+        return update.finish();
+    }
+
+    private void commit(List<ChunkPos> taken, Patches.Outcome outcome) {
+        if (!outcome.failed().isEmpty()) {
+            context.metrics().storageErrors.increment();
+            stale.addAll(outcome.failed());
         }
-    }
-
-    private void retry(List<ChunkPos> taken) {
-        context.metrics().storageErrors.increment();
-        stale.addAll(taken);
-        leftInRound = 0;
-        saving = false;
-    }
-
-    private void commit(List<ChunkPos> taken, Map<ChunkPos, Voxels> made) {
+        Map<ChunkPos, Voxels> made = outcome.patches();
         made.forEach(commits.open()::savePatch);
         taken.stream().filter(chunk -> !stale.contains(chunk)).forEach(commits.open()::unmarkStale);
         commits.whenDurable(() -> {

@@ -65,9 +65,10 @@ final class Weather {
         int distance = atMost(told.distance(), reach.blocks());
         int end = atMost(told.fogEnd(), distance);
         // Fog that is cut short keeps its proportions, or it would become a wall.
-        long start = told.fogStart() == AUTO
-                ? end / 2
-                : told.fogEnd() > end ? (long) told.fogStart() * end / told.fogEnd() : Math.min(told.fogStart(), end);
+        long start = told.fogEnd() > end ? (long) told.fogStart() * end / told.fogEnd() : told.fogStart();
+        if (told.fogStart() == AUTO || (told.fogEnd() == AUTO && start >= end)) {
+            start = end / 2;
+        }
         return dev.loam.protocol.v1.Rendering.newBuilder()
                 .setDistance(distance)
                 .setFog(Fog.newBuilder()

@@ -60,7 +60,7 @@ class FarTerrainTest {
     void botsThatFlyAndTeleportFindNoGapAndLeaveNoTileInMemory() throws Exception {
         try (TestServer server = new TestServer(
                 dir.resolve("data"), "world.generator=flat", "loading.cache_time=0", "loading.distance=96")) {
-            JsonObject report = passed("fly=1,teleport=1 --speed 95 --seconds 2 --grace 60 --horizon 4096");
+            JsonObject report = passed("fly=1,teleport=1 --speed 95 --seconds 2 --horizon 4096");
 
             assertThat(count(report, "horizons_checked")).isGreaterThanOrEqualTo(2);
             assertThat(server.metric("loam.tile.loads")).isPositive();
@@ -79,8 +79,7 @@ class FarTerrainTest {
                 "world.generator=flat",
                 "loading.distance=96");
         try (server) {
-            JsonObject report =
-                    passed("fly=2,teleport=1 --origin 1000,1000 --speed 95 --seconds 1.5 --grace 60 --horizon 4096");
+            JsonObject report = passed("fly=2,teleport=1 --origin 1000,1000 --speed 95 --seconds 1.5 --horizon 4096");
 
             assertThat(count(report, "horizons_checked")).isGreaterThanOrEqualTo(3);
         }
@@ -172,7 +171,7 @@ class FarTerrainTest {
         }
     }
 
-    /** Stone, which is higher east of the origin. */
+    /** Stone, which is higher east of the origin, and which fails along one line. */
     private static final class Steps implements Generator {
         static int height(long x) {
             return x < 0 ? 0 : 48;
@@ -190,6 +189,9 @@ class FarTerrainTest {
 
         @Override
         public int generate(ChunkPos chunk, char[] voxels) {
+            if (chunk.z() == 12) {
+                throw new IllegalStateException("a fault that only tiles meet");
+            }
             long layers = height(chunk.x()) - chunk.origin().y();
             if (layers <= 0 || layers >= ChunkPos.SIZE) {
                 return layers > 0 ? 1 : 0;
@@ -210,7 +212,7 @@ class FarTerrainTest {
     }
 
     private JsonObject passed(String arguments) {
-        JsonObject report = new Bots(dir.resolve("bots")).run(dir.resolve("data"), arguments);
+        JsonObject report = new Bots(dir.resolve("bots")).run(dir.resolve("data"), arguments + " --grace 60");
         assertThat(report.get("passed").getAsBoolean())
                 .as("%s", report.get("problems"))
                 .isTrue();

@@ -148,6 +148,30 @@ class FarTerrainTest {
     }
 
     @Test
+    void anEditShowsOnceAStoreThatCouldNotBeReadCanBe() {
+        MockClient ann = watch(env, "ann");
+        MockClient bob = env.join("bob", SITE);
+        env.store.failReads(() -> true);
+        env.await(bob.edit(set(SITE, env.id("stone"))));
+        env.run(Duration.ofSeconds(5));
+        assertThat(seen(ann, SITE)).isEqualTo(env.id("air"));
+        assertThat(env.store.keys(Table.TILE)).as("the mark").hasSize(1);
+
+        env.store.heal();
+        env.run(Duration.ofSeconds(3));
+
+        assertThat(seen(ann, SITE)).isEqualTo(env.id("stone"));
+        assertThat(env.store.keys(Table.TILE)).hasSize(4);
+    }
+
+    @Test
+    void fogThatWouldStartBeyondAClientsSightStartsHalfWay() {
+        MockClient ann = new Env("loading.distance=64", "fog.start=300").join("ann");
+
+        assertThat(ann.welcome().getRendering().getFog().getStart()).isEqualTo(32);
+    }
+
+    @Test
     void aDamagedPatchIsMadeAnewFromItsChunks() {
         env.await(env.join("bob", SITE).edit(set(SITE, env.id("stone"))));
         env.stop();
