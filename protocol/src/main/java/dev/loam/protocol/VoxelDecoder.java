@@ -4,7 +4,6 @@ import static dev.loam.protocol.ChunkPos.AREA;
 import static dev.loam.protocol.ChunkPos.SIZE;
 import static dev.loam.protocol.ChunkPos.VOLUME;
 
-import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import com.google.protobuf.CodedInputStream;
 import dev.loam.protocol.v1.Voxels;
@@ -13,9 +12,8 @@ import java.util.Arrays;
 
 /** Expands a chunk, trusting nothing in its bytes. One thread's scratch space. */
 final class VoxelDecoder {
-    private final ZstdDecompressCtx zstd = new ZstdDecompressCtx();
+    private final Zstandard zstd = Zstandard.ofThisThread();
 
-    /** Its fixed size is what stops a decompression bomb. */
     private final byte[] content = new byte[VoxelCodec.MAX_CONTENT_BYTES];
 
     private final char[] palette = new char[VOLUME];
@@ -26,9 +24,8 @@ final class VoxelDecoder {
             Arrays.fill(voxels, (char) atMost(encoded.getUniform(), Character.MAX_VALUE, "a block id"));
             return;
         }
-        byte[] compressed = encoded.getEncoded().toByteArray();
         try {
-            int size = zstd.decompressByteArray(content, 0, content.length, compressed, 0, compressed.length);
+            int size = zstd.decompress(encoded.getEncoded(), content);
             expand(CodedInputStream.newInstance(content, 0, size), voxels);
         } catch (ZstdException | IOException e) {
             throw new ProtocolException("a chunk's voxels are malformed: " + e.getMessage(), e);

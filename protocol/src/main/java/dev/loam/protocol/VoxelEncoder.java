@@ -2,9 +2,6 @@ package dev.loam.protocol;
 
 import static dev.loam.protocol.ChunkPos.VOLUME;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
-import com.google.protobuf.ByteString;
 import dev.loam.protocol.v1.Voxels;
 
 /** Covers a chunk with runs, taking the longest on offer at each voxel. One thread's scratch space. */
@@ -12,7 +9,7 @@ final class VoxelEncoder {
     private static final int COPY_OFFER = 2;
 
     private final Repeats repeats = new Repeats();
-    private final ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(1);
+    private final Zstandard zstd = Zstandard.ofThisThread();
 
     /** The operation that fills with each block id, or 0 while the block is not in the palette. */
     private final char[] fillOperations = new char[Character.MAX_VALUE + 1];
@@ -21,7 +18,6 @@ final class VoxelEncoder {
     private final char[] operations = new char[VOLUME];
     private final char[] lengths = new char[VOLUME];
     private final byte[] content = new byte[VoxelCodec.MAX_CONTENT_BYTES];
-    private final byte[] compressed = new byte[(int) Zstd.compressBound(content.length)];
     private int paletteSize;
 
     Voxels encode(char[] voxels) {
@@ -37,10 +33,7 @@ final class VoxelEncoder {
         end = putVarint(end, runs);
         end = putVarints(end, operations, runs);
         end = putVarints(end, lengths, runs);
-        int size = zstd.compressByteArray(compressed, 0, compressed.length, content, 0, end);
-        return Voxels.newBuilder()
-                .setEncoded(ByteString.copyFrom(compressed, 0, size))
-                .build();
+        return Voxels.newBuilder().setEncoded(zstd.compress(content, end)).build();
     }
 
     /** Which kind of run wins is as good as random, so it is chosen by arithmetic and not by branches. */

@@ -90,6 +90,7 @@ class VoxelCodecTest {
     @Test
     void aDecompressionBombIsRefusedAndTheNextChunkDecodes() {
         assertRefused(encoded(Zstd.compress(new byte[32 << 20], 1)), "too small");
+        assertRefused(encoded(new byte[1 << 20]), "longer than");
         assertRoundTrips(patchwork(1, 64));
     }
 
