@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.DBOptions;
@@ -80,7 +81,8 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
         return values;
     }
 
-    void write(List<Write> writes) throws RocksDBException {
+    /** Waits while flushes or compactions are behind, unless the store is closing. */
+    void write(List<Write> writes, BooleanSupplier closing) throws RocksDBException {
         try (WriteBatch batch = new WriteBatch()) {
             for (Write write : writes) {
                 if (write.value() == null) {
@@ -90,6 +92,9 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
                 }
             }
             while (!tryWrite(batch)) {
+                if (closing.getAsBoolean()) {
+                    throw new RocksDBException("the store is closed");
+                }
                 LockSupport.parkNanos(STALL_NANOS);
             }
         }

@@ -29,6 +29,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
     private static final long MIN_MEMORY_BYTES = 8 << 20;
     private static final long REOPEN_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long REOPEN_WAIT_MILLIS = 100;
+    private static final long CLOSE_WAIT_MILLIS = 1000;
     private static final long REOPEN_SPARE_BYTES = 1 << 20;
 
     private final Path directory;
@@ -87,14 +88,15 @@ public final class RocksStore implements WorldStore, AutoCloseable {
 
     @Override
     public void write(List<Write> writes) throws StorageException {
+        Action write = database -> database.write(writes, () -> closed);
         try {
-            run(database -> database.write(writes));
+            run(write);
         } catch (StorageException e) {
             writable = false;
             if (!reopen(e)) {
                 throw e;
             }
-            run(database -> database.write(writes));
+            run(write);
         }
         writable = true;
     }
@@ -135,13 +137,17 @@ public final class RocksStore implements WorldStore, AutoCloseable {
         return writable;
     }
 
-    /** Waits for the calls in progress. Later ones fail. */
+    /** Waits for the calls in progress, but not for what they wait for. Later ones fail. */
     @Override
     public void close() {
         closed = true;
-        lock.writeLock().lock();
+        boolean inTime = tryLockAlone(CLOSE_WAIT_MILLIS);
+        if (!inTime) {
+            cancelBackgroundWork();
+            lock.writeLock().lock();
+        }
         try {
-            if (database != null && writable) {
+            if (database != null && writable && inTime) {
                 database.flush();
             }
         } catch (RocksDBException e) {
@@ -153,15 +159,31 @@ public final class RocksStore implements WorldStore, AutoCloseable {
         }
     }
 
-    /** Returns whether writes are worth trying again. */
-    private boolean reopen(StorageException cause) {
+    /** A checkpoint waits for compaction to catch up, which on a nearly full disk it never does. This ends the wait. */
+    private void cancelBackgroundWork() {
+        lock.readLock().lock();
         try {
-            // Readers queue behind a thread that waits for the lock, so it does not wait out a long scan.
-            if (!isReopenDue() || !hasRoom() || !lock.writeLock().tryLock(REOPEN_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
-                return false;
+            if (database != null) {
+                database.rocks().cancelAllBackgroundWork(false);
             }
+        } finally {
+            lock.readLock().unlock();
+        }
+    }
+
+    private boolean tryLockAlone(long waitMillis) {
+        try {
+            return lock.writeLock().tryLock(waitMillis, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Returns whether writes are worth trying again. */
+    private boolean reopen(StorageException cause) {
+        // Readers queue behind a thread that waits for the lock, so it does not wait out a long scan.
+        if (!isReopenDue() || !hasRoom() || !tryLockAlone(REOPEN_WAIT_MILLIS)) {
             return false;
         }
         try {

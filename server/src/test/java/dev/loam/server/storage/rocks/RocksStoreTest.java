@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -34,6 +36,7 @@ import org.rocksdb.RocksDB;
 
 class RocksStoreTest {
     private static final long MEMORY_BYTES = 8 << 20;
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int VALUE_BYTES = 1000;
 
     @TempDir
@@ -181,6 +184,49 @@ class RocksStoreTest {
         store.close();
         store.close();
         callers.forEach(CompletableFuture::join);
+    }
+
+    @Test
+    void closingEndsACheckpointAndAWriteThatWaitForAFlushThatNeverComes() throws Exception {
+        RocksStore store = RocksStore.open(path, MEMORY_BYTES);
+        store.write(List.of(put(0)));
+        store.call(database -> {
+            database.rocks().pauseBackgroundWork();
+            return true;
+        });
+        Future<?> checkpoint = onItsOwnThread(() -> store.checkpoint(dir.resolve("checkpoint")));
+        awaitProperty(store, "rocksdb.num-immutable-mem-table");
+        Future<?> writing = onItsOwnThread(() -> {
+            for (int batch = 1; batch < 1000; batch++) {
+                store.write(IntStream.range(500 * batch, 500 * (batch + 1))
+                        .mapToObj(n -> put(n))
+                        .toList());
+            }
+        });
+        awaitProperty(store, "rocksdb.is-write-stopped");
+
+        assertThat(onItsOwnThread(store::close)).succeedsWithin(PATIENCE);
+        assertThatThrownBy(checkpoint::get).hasCauseInstanceOf(StorageException.class);
+        assertThatThrownBy(writing::get).hasCauseInstanceOf(StorageException.class);
+        try (RocksStore again = RocksStore.open(path, MEMORY_BYTES)) {
+            assertThat(read(again, IntStream.of(0, 500))).containsExactly(value(0), value(500));
+        }
+    }
+
+    private static void awaitProperty(RocksStore store, String name) {
+        await().atMost(PATIENCE)
+                .until(() -> store.call(database -> database.rocks().getAggregatedLongProperty(name)) > 0);
+    }
+
+    private static Future<?> onItsOwnThread(Body job) {
+        FutureTask<Boolean> task = new FutureTask<>(() -> {
+            job.run();
+            return true;
+        });
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        thread.start();
+        return task;
     }
 
     @Test
