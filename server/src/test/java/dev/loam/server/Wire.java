@@ -29,10 +29,16 @@ import java.util.function.Predicate;
 public final class Wire implements AutoCloseable {
     private static final int TIMEOUT_MILLIS = 30_000;
 
-    private final Socket socket = new Socket();
+    private final Socket socket;
     private final InputStream in;
 
     public Wire(TestServer server) throws IOException {
+        this(server, new Socket());
+    }
+
+    /** The socket is not connected yet. */
+    public Wire(TestServer server, Socket socket) throws IOException {
+        this.socket = socket;
         socket.setTcpNoDelay(true);
         socket.setSoTimeout(TIMEOUT_MILLIS);
         socket.setSoLinger(true, 0);

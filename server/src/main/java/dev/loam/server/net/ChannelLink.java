@@ -5,6 +5,7 @@ import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.stream.Link;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
 import java.time.Duration;
@@ -109,8 +110,10 @@ final class ChannelLink implements Link, GameLoop.Pending {
         closeNow();
     }
 
+    /** Goes past TLS, whose own close waits seconds more for a client that does not read, and logs a line for each. */
     void closeNow() {
-        channel.close();
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        (first == null ? channel : first).close();
     }
 
     /** The socket has closed. */
@@ -122,7 +125,7 @@ final class ChannelLink implements Link, GameLoop.Pending {
     /** Frees what the kernel still holds for a client that is not reading it. */
     private void reset() {
         channel.config().setOption(ChannelOption.SO_LINGER, 0);
-        channel.close();
+        closeNow();
     }
 
     private void handOver() {

@@ -9,11 +9,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.client.Disconnection;
 import dev.loam.client.WorldClient;
+import dev.loam.protocol.admin.PinnedTrust;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.LogLines;
 import dev.loam.server.TestServer;
 import dev.loam.server.Wire;
+import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Set;
@@ -56,6 +59,29 @@ class TransportTest {
             plain.awaitClose();
             assertThat(scene.assertOneLine(PROTOCOL_ERROR)).contains("TLS").doesNotContainPattern("[\\w-]{30}");
         }
+    }
+
+    @Test
+    void aClientOverTlsThatNeverReadsIsCutOffWithOneLineOfTheLog() throws Exception {
+        try (Scene scene = new Scene(
+                        data, "tls.mode=on", "network.messages_per_second=1000000", "network.idle_timeout=1h");
+                Wire deaf = new Wire(scene.server, pinnedSocket(scene.server))) {
+            deaf.send(Wire.login(scene.loginOf("deaf")));
+            deaf.until(ServerMessage::hasWelcome);
+            byte[] pings = Wire.repeat(Wire.ping(), 10_000);
+            for (int i = 0; i < 400 && scene.drops("timed_out") == 0; i++) {
+                deaf.send(pings);
+            }
+            Scene.until(() -> scene.gauge("loam.connections") == 1);
+            scene.assertOneLine(TIMED_OUT);
+        }
+    }
+
+    private static Socket pinnedSocket(TestServer server) throws IOException {
+        return new PinnedTrust(server.server().info().fingerprint())
+                .sslContext()
+                .getSocketFactory()
+                .createSocket();
     }
 
     @Test
