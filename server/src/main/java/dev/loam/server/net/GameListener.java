@@ -5,7 +5,6 @@ import dev.loam.server.config.ServerConfig;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
@@ -74,9 +73,8 @@ public final class GameListener implements AutoCloseable {
     }
 
     private int listen(InetSocketAddress address, Consumer<SocketChannel> accept) throws IOException {
-        ChannelFuture bound = new ServerBootstrap()
+        ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops.group())
-                .channel(Transport.listenerType())
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, WATER_MARK)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
@@ -85,14 +83,10 @@ public final class GameListener implements AutoCloseable {
                         secure(channel);
                         accept.accept(channel);
                     }
-                })
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            throw new IOException(bound.cause().getMessage(), bound.cause());
-        }
-        listeners.add(bound.channel());
-        return ((InetSocketAddress) bound.channel().localAddress()).getPort();
+                });
+        Channel listener = Transport.listen(bootstrap, address);
+        listeners.add(listener);
+        return ((InetSocketAddress) listener.localAddress()).getPort();
     }
 
     private Connection play(SocketChannel channel, Envelope envelope) {

@@ -7,7 +7,6 @@ import dev.loam.server.auth.Secrets;
 import dev.loam.server.world.WorldStatus;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.group.ChannelGroup;
@@ -133,28 +132,21 @@ public final class OpsServer implements AutoCloseable {
     private int bind(InetSocketAddress address, @Nullable SslContext tls, Connection.Service service)
             throws IOException {
         ChannelGroup connections = new DefaultChannelGroup(loop.next());
-        ChannelFuture bound = new ServerBootstrap()
-                .group(loop)
-                .channel(Transport.listenerType())
-                .childHandler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        if (connections.size() >= MAX_CONNECTIONS) {
-                            channel.close();
-                            return;
-                        }
-                        connections.add(channel);
-                        if (tls != null) {
-                            channel.pipeline().addLast(tls.newHandler(channel.alloc()));
-                        }
-                        Connection.install(channel.pipeline(), service, patience);
-                    }
-                })
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            throw new IOException(bound.cause().getMessage(), bound.cause());
-        }
-        return ((InetSocketAddress) bound.channel().localAddress()).getPort();
+        ServerBootstrap bootstrap = new ServerBootstrap().group(loop).childHandler(new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                if (connections.size() >= MAX_CONNECTIONS) {
+                    channel.close();
+                    return;
+                }
+                connections.add(channel);
+                if (tls != null) {
+                    channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+                }
+                Connection.install(channel.pipeline(), service, patience);
+            }
+        });
+        Channel listener = Transport.listen(bootstrap, address);
+        return ((InetSocketAddress) listener.localAddress()).getPort();
     }
 }
