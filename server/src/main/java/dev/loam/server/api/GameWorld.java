@@ -104,7 +104,8 @@ public interface GameWorld {
     /**
      * Asks another world for a ticket. This is the only way in which one world reaches another. The request is stored
      * with all else that the callback does, and waits until that world runs, which takes it once, or drops it if its
-     * quota has no room. Throws {@link IllegalArgumentException} if no such world is configured.
+     * quota has no room. Throws {@link IllegalArgumentException} if no such world is configured, and
+     * {@link IllegalStateException} if too many requests wait for it already.
      */
     void addTicketIn(String world, ColumnPos column, String label, int radius, TicketMode mode);
 

@@ -13,6 +13,7 @@ import dev.loam.server.storage.format.StoredWorld;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -116,6 +117,18 @@ public final class WorldRecords {
             }
         });
         return requests;
+    }
+
+    /** How many requests for tickets wait in a world, among those whose names start so. */
+    public int countTicketRequests(String world, String namePrefix) throws StorageException {
+        StoredEntry like = StoredEntry.newBuilder()
+                .setEntry(StateEntry.newBuilder()
+                        .setKind(StateEntry.Kind.TICKET_REQUEST)
+                        .setName(namePrefix))
+                .build();
+        AtomicInteger count = new AtomicInteger();
+        store.scan(Table.STATE, new Keys(world).state(like), (key, value) -> count.incrementAndGet());
+        return count.get();
     }
 
     /** Returns once the commit is durable. After an exception it is safe to repeat. */

@@ -243,6 +243,11 @@ final class GameHost implements Host {
     }
 
     @Override
+    public void requireRoomToRequest(String world, boolean wanted) {
+        engine.ticketRequests.requireRoom(world, wanted);
+    }
+
+    @Override
     public void request(String world, Ticket ticket, boolean wanted) {
         engine.ticketRequests.send(world, ticket, wanted);
     }

@@ -1,5 +1,6 @@
 package dev.loam.server.world;
 
+import dev.loam.protocol.Protocol;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.WorldRecords;
 import dev.loam.server.storage.format.StateEntry;
@@ -34,6 +35,7 @@ final class TicketRequests {
     private final Commits commits;
     private final Tickets tickets;
     private final BooleanSupplier canChange;
+    private final SentRequests sent;
     private final Object2LongMap<String> lastByWorld = new Object2LongOpenHashMap<>();
 
     /** A request deletes the one before it for that ticket, so repeats do not pile up for a world that is away. */
@@ -51,10 +53,18 @@ final class TicketRequests {
         this.tickets = tickets;
         this.canChange = canChange;
         records = ground.records();
+        sent = new SentRequests(context, records);
         ground.state().stream()
                 .map(StoredEntry::getEntry)
                 .filter(entry -> entry.getKind() == StateEntry.Kind.LAST_REQUEST)
                 .forEach(entry -> lastByWorld.put(entry.getName(), entry.getTime()));
+    }
+
+    void requireRoom(String world, boolean wanted) {
+        if (!sent.hasRoom(world, wanted)) {
+            throw new IllegalStateException(
+                    "too many requests for tickets wait for world '" + world + "' to take them");
+        }
     }
 
     /** Adds a request to the open commit. */
@@ -74,10 +84,18 @@ final class TicketRequests {
                 .build();
         commits.open().saveIn(world, request);
         commits.weigh(request.getSerializedSize());
-        commits.whenDurable(() -> mayHaveSome = true);
+        commits.whenDurable(() -> {
+            mayHaveSome = true;
+            if (earlier == 0) {
+                sent.add(world);
+            }
+        });
     }
 
     void tick() {
+        if (ticks % Protocol.TICKS_PER_SECOND == 0) {
+            sent.recount();
+        }
         boolean due = ticks++ % TICKS_PER_READ == 0
                 && (mayHaveSome || context.surroundings().worldNames().size() > 1);
         if (due && !reading && canChange.getAsBoolean()) {

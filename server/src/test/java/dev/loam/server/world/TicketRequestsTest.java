@@ -13,6 +13,7 @@ import dev.loam.server.storage.format.StateEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Two worlds on one store, of which only one runs at a time. */
@@ -63,6 +64,33 @@ class TicketRequestsTest {
         assertThat(env.count("loam.game.events", "event", "ticket_request_refused"))
                 .isEqualTo(1);
         assertThat(waiting()).isEmpty();
+    }
+
+    @Test
+    void onlySoManyRequestsWaitForAWorldThatDoesNotRunEvenAcrossARestart() throws StorageException {
+        env.act(world -> IntStream.range(0, SentRequests.MAX_WAITING).forEach(x -> ask(world, new ColumnPos(x, 0))));
+        assertThat(isAccepted(PORTAL)).isFalse();
+        crashInto("main");
+        env.act(world -> world.removeTicketIn("space", GATE, "test"));
+        env.ticks(40);
+        assertThat(isAccepted(PORTAL)).isFalse();
+        assertThat(waiting()).hasSize(SentRequests.MAX_WAITING + 1);
+
+        env.store.write(
+                waiting().stream().map(key -> Write.delete(Table.STATE, key)).toList());
+        env.ticks(40);
+        assertThat(isAccepted(PORTAL)).isTrue();
+    }
+
+    private boolean isAccepted(ColumnPos column) {
+        return env.ask(world -> {
+            try {
+                ask(world, column);
+                return true;
+            } catch (IllegalStateException full) {
+                return false;
+            }
+        });
     }
 
     private static void ask(GameWorld world, ColumnPos column) {

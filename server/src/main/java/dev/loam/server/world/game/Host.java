@@ -98,6 +98,9 @@ public interface Host {
         return name;
     }
 
+    /** Throws {@link IllegalStateException} if too many of this world's requests wait for that one. */
+    void requireRoomToRequest(String world, boolean wanted);
+
     /** Asks another world, in the open commit, to add or remove a ticket. */
     void request(String world, Ticket ticket, boolean wanted);
 

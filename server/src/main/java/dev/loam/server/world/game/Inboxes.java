@@ -79,7 +79,7 @@ final class Inboxes {
         return crossings.size() <= room(payer(crossings));
     }
 
-    /** Past the limits they are dropped, since an edit, unlike an update, cannot be tried again. */
+    /** Past the limits they are dropped, since no callback but an update can be tried again. */
     void defer(List<Blocks.Crossing> crossings) {
         if (crossings.isEmpty()) {
             return;
@@ -154,7 +154,7 @@ final class Inboxes {
     }
 
     /** What tickets and anchors cause with no player near may take half, so that it cannot shut the players out. */
-    private int room(String payer) {
+    int room(String payer) {
         WorldConfig.Updates limits = host.config().updates();
         int quota = payer.equals(NOBODY) ? (limits.maxDeferred() + 1) / 2 : limits.maxDeferredPerPlayer();
         return Math.min(limits.maxDeferred() - count, quota - countByPayer.getInt(payer));

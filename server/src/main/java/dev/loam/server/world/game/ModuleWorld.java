@@ -224,6 +224,7 @@ final class ModuleWorld implements GameWorld {
 
     private void ask(String world, Ticket ticket, boolean wanted) {
         inside().host.requireWorld(world);
+        game.host.requireRoomToRequest(world, wanted);
         stage.requireRoom();
         stage.onKeep(() -> game.host.request(world, ticket, wanted));
     }

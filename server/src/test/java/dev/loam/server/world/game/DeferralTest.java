@@ -3,6 +3,8 @@ package dev.loam.server.world.game;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.v1.BlockChange;
+import dev.loam.protocol.v1.EditResult;
 import dev.loam.server.api.GameModule;
 import dev.loam.server.api.GameWorld;
 import dev.loam.server.fixture.Env;
@@ -103,6 +105,23 @@ class DeferralTest {
         env.ticks(3);
         assertThat(deferred(env)).isEqualTo(2);
         assertThat(env.count("loam.game.events", "event", "update_halted")).isEqualTo(3);
+    }
+
+    @Test
+    void aPlayerWhoHasUsedTheirShareIsRefusedAnEditThatWouldLoseAWake() {
+        Env env = start("updates.max_deferred_per_player=1", "loading.distance=32", "rules.reach=64");
+        MockClient ann = env.join("ann", WEST);
+        BlockPos edge = new BlockPos(63, 5, 5);
+        int stone = env.id("stone");
+        assertThat(env.await(ann.edit(MockClient.set(edge, stone)))).isEqualTo(EditResult.Status.COMMITTED);
+        assertThat(deferred(env)).isEqualTo(1);
+
+        BlockChange above = MockClient.set(edge.plus(0, 1, 0), stone);
+        assertThat(env.await(ann.edit(above))).isEqualTo(EditResult.Status.REFUSED);
+        assertThat(env.await(ann.edit(MockClient.set(WEST, stone)))).isEqualTo(EditResult.Status.COMMITTED);
+        env.hold(2, true);
+        assertThat(env.await(ann.edit(above))).isEqualTo(EditResult.Status.COMMITTED);
+        assertThat(env.count("loam.game.events", "event", "update_dropped")).isZero();
     }
 
     private static long deferred(Env env) {
