@@ -13,6 +13,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,8 @@ final class CacheFile implements Closeable {
     /** An entry for each 256 bytes, where a chunk has about a thousand. */
     private static final int FILE_BYTES_PER_BUCKET = 4096;
 
+    private static final long LOCK_RETRY_NANOS = 200_000;
+
     /** A file lock belongs to the whole process, which may have opened the file twice. */
     private static final Object PROCESS_LOCK = new Object();
 
@@ -42,8 +46,11 @@ final class CacheFile implements Closeable {
     private final long buckets;
     private final long ringStart;
     private final long ringBytes;
+    private final Duration lockPatience;
+    private boolean lockIsStuck;
 
-    CacheFile(Path path, long sizeBytes) throws IOException {
+    CacheFile(Path path, long sizeBytes, Duration lockPatience) throws IOException {
+        this.lockPatience = lockPatience;
         buckets = sizeBytes / FILE_BYTES_PER_BUCKET;
         ringStart = (1 + buckets) * BUCKET_BYTES;
         ringBytes = sizeBytes - ringStart;
@@ -64,7 +71,7 @@ final class CacheFile implements Closeable {
                                 .array());
                 if (ContentHash.of(voxels).equals(hash)) {
                     if (isOlder(counter() - position, ringBytes / 2)) {
-                        append(hash, voxels);
+                        renew(hash, voxels);
                     }
                     return voxels;
                 }
@@ -85,11 +92,34 @@ final class CacheFile implements Closeable {
         file.close();
     }
 
+    private void renew(ByteString hash, ByteString voxels) {
+        try {
+            append(hash, voxels);
+        } catch (IOException e) {
+            // The voxels are good all the same, and the next put tells of the trouble.
+        }
+    }
+
+    /** A process may be paused while it has the lock. This waits for that once, and not again for each chunk. */
     private void append(ByteString hash, ByteString voxels) throws IOException {
+        long startNanos = System.nanoTime();
+        while (!tryAppend(hash, voxels)) {
+            if (lockIsStuck || System.nanoTime() - startNanos > lockPatience.toNanos()) {
+                lockIsStuck = true;
+                throw new IOException("another process keeps the cache locked");
+            }
+            LockSupport.parkNanos(LOCK_RETRY_NANOS);
+        }
+        lockIsStuck = false;
+    }
+
+    private boolean tryAppend(ByteString hash, ByteString voxels) throws IOException {
         synchronized (PROCESS_LOCK) {
             // Far past the end, since on Windows a lock keeps readers out.
-            FileLock lock = file.lock(Long.MAX_VALUE - 1, 1, false);
-            try (lock) {
+            try (FileLock lock = file.tryLock(Long.MAX_VALUE - 1, 1, false)) {
+                if (lock == null) {
+                    return false;
+                }
                 long position = counter();
                 long room = ringBytes - position % ringBytes;
                 position += room < voxels.size() ? room : 0;
@@ -100,6 +130,7 @@ final class CacheFile implements Closeable {
                         .putInt(voxels.size())
                         .putLong(position);
                 write(entryToReplace(hash, position), entry.flip());
+                return true;
             }
         }
     }

@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ public final class ChunkCache implements Closeable {
     private static final int MAX_UNWRITTEN_BYTES = 64 << 20;
 
     private static final int TASK_BYTES = 128;
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
 
     private final CacheFile file;
     private final ExecutorService thread =
@@ -52,7 +54,7 @@ public final class ChunkCache implements Closeable {
         if (maxBytes < MIN_BYTES) {
             throw new IllegalArgumentException("a cache needs at least " + MIN_BYTES + " bytes");
         }
-        return new ChunkCache(new CacheFile(Files.createDirectories(folder).resolve(FILE), maxBytes));
+        return new ChunkCache(new CacheFile(Files.createDirectories(folder).resolve(FILE), maxBytes, LOCK_PATIENCE));
     }
 
     /** The latest trouble with the disk, if there has been any. */

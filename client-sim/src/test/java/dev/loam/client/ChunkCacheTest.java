@@ -1,6 +1,7 @@
 package dev.loam.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import dev.loam.protocol.ContentHash;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -82,13 +84,7 @@ class ChunkCacheTest {
 
     @Test
     void twoProcessesWriteAtOnceAndLoseNothing() throws Exception {
-        Process other = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        getClass().getName(),
-                        folder.toString())
-                .start();
+        Process other = start(getClass(), folder);
         try (ChunkCache cache = ChunkCache.open(folder)) {
             assertThat(other.getInputStream().read()).isNotNegative();
             other.getOutputStream().close();
@@ -106,11 +102,50 @@ class ChunkCacheTest {
     }
 
     @Test
+    void aProcessThatKeepsTheLockStopsOnlyWrites() throws Exception {
+        Path path = folder.resolve("file");
+        List<ByteString> chunks = chunks(1, 2);
+        try (CacheFile file = new CacheFile(path, SIZE, Duration.ofMillis(20))) {
+            file.put(chunks.get(0));
+            Process other = start(Paused.class, path);
+            try {
+                assertThat(other.getInputStream().read()).isNotNegative();
+                assertThatThrownBy(() -> file.put(chunks.get(1))).hasMessageContaining("locked");
+                assertThat(file.get(ContentHash.of(chunks.get(0)))).isEqualTo(chunks.get(0));
+            } finally {
+                other.destroyForcibly().waitFor();
+            }
+            file.put(chunks.get(1));
+            assertThat(file.get(ContentHash.of(chunks.get(1)))).isEqualTo(chunks.get(1));
+        }
+    }
+
+    @Test
     void aClosedCacheHasNothing() throws IOException {
         ChunkCache cache = ChunkCache.open(folder);
         cache.close();
         chunks(1, 1).forEach(cache::keep);
         assertThat(found(cache, chunks(1, 1))).isEmpty();
+    }
+
+    /** A process that has been paused in the middle of a write, until its input ends. */
+    static final class Paused {
+        public static void main(String[] args) throws IOException {
+            try (RandomAccessFile file = new RandomAccessFile(args[0], "rw")) {
+                System.out.println(file.getChannel().lock());
+                System.in.readAllBytes();
+            }
+        }
+    }
+
+    private static Process start(Class<?> main, Path argument) throws IOException {
+        return new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        main.getName(),
+                        argument.toString())
+                .start();
     }
 
     private void assertWorks() throws IOException {
