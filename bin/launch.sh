@@ -38,10 +38,10 @@ launch() {
   jar=$2
   shift 2
   locate "$jar"
-  set -- -cp "$lib/$jar" "$@"
   # Java checks the archive against itself, the jars and its flags, and quietly does without one that does not fit.
-  [ ! -f "$classes" ] || set -- '-Xlog:cds*=off:stderr' "-XX:SharedArchiveFile=$classes" "$@"
+  [ -f "$classes" ] || classes=
   # Flags split at spaces but are not globs. JAVA_OPTS comes last, so it wins. The jar names the rest of its class path.
   set -f
-  exec "$java" $COMMON_FLAGS $flags ${JAVA_OPTS-} "$@"
+  exec "$java" $COMMON_FLAGS $flags ${classes:+'-Xlog:cds*=off:stderr' "-XX:SharedArchiveFile=$classes"} \
+    ${JAVA_OPTS-} -cp "$lib/$jar" "$@"
 }
