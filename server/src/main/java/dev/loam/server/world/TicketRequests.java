@@ -127,7 +127,7 @@ final class TicketRequests {
             return;
         }
         noteLast(source, request.getTime());
-        Ticket ticket = Ticket.from(stored.getTicket());
+        Ticket ticket = tickets.wrap(Ticket.from(stored.getTicket()));
         if (request.getNumber() == 0) {
             tickets.remove(ticket.column(), ticket.owner());
         } else if (tickets.checkRoom(ticket) == null) {

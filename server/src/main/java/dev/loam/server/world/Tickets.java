@@ -58,6 +58,18 @@ final class Tickets {
         return held == null ? null : held.ticket;
     }
 
+    /** The same ticket at its column's true address, which another world cannot know. */
+    Ticket wrap(Ticket ticket) {
+        return new Ticket(
+                chunks.geometry().wrap(ticket.column()),
+                ticket.owner(),
+                ticket.reason(),
+                ticket.radius(),
+                ticket.persistent(),
+                ticket.expiresAt(),
+                ticket.loadOnly());
+    }
+
     /** Why there is no room for this ticket, or null if there is. */
     @Nullable
     String checkRoom(Ticket ticket) {

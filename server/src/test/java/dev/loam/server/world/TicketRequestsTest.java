@@ -21,7 +21,10 @@ class TicketRequestsTest {
     private static final ColumnPos PORTAL = new ColumnPos(40, -7);
     private static final ColumnPos GATE = new ColumnPos(3, 3);
 
-    private final Env env = new Env("worlds.space.tickets.columns_per_module=2");
+    private final Env env = new Env(
+            "worlds.space.tickets.columns_per_module=2",
+            "worlds.moon.world.shape=planet",
+            "worlds.moon.world.radius=1000");
 
     @Test
     void requestsOutliveACrashAndWaitForTheirWorldWithoutPilingUp() {
@@ -80,6 +83,13 @@ class TicketRequestsTest {
                 waiting().stream().map(key -> Write.delete(Table.STATE, key)).toList());
         env.ticks(40);
         assertThat(isAccepted(PORTAL)).isTrue();
+    }
+
+    @Test
+    void aRequestThatRunsOverAPlanetsEdgeHoldsTheColumnBeyond() {
+        env.act(world -> world.addTicketIn("moon", new ColumnPos(33, 0), "test", 0, GameWorld.TicketMode.TICK));
+        crashInto("moon");
+        assertThat(columns()).containsExactly(new ColumnPos(1, -15, 0));
     }
 
     private boolean isAccepted(ColumnPos column) {
