@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs {@code loam} in this process, on one data folder. A line is split at spaces; further arguments are not. */
-record Cli(Path data) {
+public record Cli(Path data) {
     record Result(int status, String out, String err) {}
 
     Result run(String line, Object... more) {
@@ -28,7 +28,7 @@ record Cli(Path data) {
     }
 
     /** What a command that must succeed prints. */
-    String ok(String line, Object... more) {
+    public String ok(String line, Object... more) {
         Result result = run(line, more);
         assertThat(result.status()).as(result.err()).isZero();
         return result.out();
