@@ -1,5 +1,10 @@
 package dev.loam.server.net;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import static dev.loam.protocol.v1.Disconnect.Reason.BAD_TOKEN;
 import static dev.loam.protocol.v1.Disconnect.Reason.KICKED;
 import static dev.loam.protocol.v1.Disconnect.Reason.PROTOCOL_ERROR;
@@ -86,6 +91,19 @@ class WebSocketTest {
             assertThat(wire.until(0x88)).containsExactly(0x03, 0xE8);
             until(() -> scene.drops("client_left") == 1);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 125, 126, 65_535, 65_536})
+    void aBatchOfAnySizeFillsItsBufferAndIsOneMessageToAnotherDecoder(int bytes) {
+        ByteBuf batch = Envelope.WEBSOCKET.open(UnpooledByteBufAllocator.DEFAULT, bytes).writeZero(bytes);
+        assertThat(batch.writableBytes()).isZero();
+        EmbeddedChannel client = new EmbeddedChannel(new WebSocket13FrameDecoder(false, false, 1 << 20));
+        client.writeInbound(batch);
+        BinaryWebSocketFrame message = client.readInbound();
+        assertThat(message.content().readableBytes()).isEqualTo(bytes);
+        message.release();
+        assertThat(client.finish()).isFalse();
     }
 
     @Test
