@@ -28,6 +28,7 @@ public record Case(String name, Setup setup, Work work) {
             new Case("teleporter", Setup.DEFAULTS, Alone::teleporter),
             new Case("horizon", Setup.DEFAULTS, Horizon::compare),
             new Case("idle", Setup.DEFAULTS, Alone::idle),
+            new Case("websocket", Setup.HILLS, Transports::compare),
             new Case("cold_tls", Setup.HILLS_TLS, Joining::cold),
             new Case("warm_tls", Setup.HILLS_TLS, Joining::warm));
 

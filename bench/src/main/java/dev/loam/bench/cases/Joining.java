@@ -74,7 +74,7 @@ final class Joining {
         stage.rest();
     }
 
-    private static void joinAndLeave(Stage stage, List<Position> places) throws IOException {
+    static void joinAndLeave(Stage stage, List<Position> places) throws IOException {
         try (Group group = new Group(stage, 0, places.size())) {
             group.join(places, Places.VIEW_BLOCKS);
         }

@@ -38,6 +38,7 @@ public final class LoamServer implements Server {
     private final Workshop workshop;
     private final ServerInfo info;
     private final List<String> tokens = new ArrayList<>();
+    private boolean webSocket;
 
     LoamServer(Jvm jvm, Path data, Workshop workshop) throws IOException {
         this.jvm = jvm;
@@ -79,10 +80,13 @@ public final class LoamServer implements Server {
 
     /** For a bot that has been admitted. */
     public ClientOptions player(int number, Position at) {
-        ClientOptions options = WorldClient.to(info.gameHost(), info.gamePort())
+        ClientOptions options = WorldClient.to(info.gameHost(), webSocket ? info.websocketPort() : info.gamePort())
                 .token(tokens.get(number))
                 .start(at)
                 .loops(workshop.botLoop());
+        if (webSocket) {
+            options.webSocket();
+        }
         if (info.gameTls()) {
             options.pinnedTls(Objects.requireNonNull(info.fingerprint()));
         }
@@ -96,6 +100,11 @@ public final class LoamServer implements Server {
                 (long) metrics.sum("loam_ticks_total"),
                 (long) metrics.sum("loam_chunk_loads_total", "source=\"generator\""),
                 (long) metrics.sum("loam_chunk_loads_total", "source=\"disk\""));
+    }
+
+    /** For the bots that join from now on. */
+    public void useWebSocket(boolean use) {
+        webSocket = use;
     }
 
     public Metrics metrics() throws IOException {

@@ -54,7 +54,7 @@ function meshSide(voxels, isTile, start, face, solid, water) {
       const kind = kinds[voxels[at]];
       if (kind === Kind.AIR) faces[cell] = 0;
       else if (kind === Kind.WATER) faces[cell] = waterFace(voxels, at, out);
-      else if (kinds[voxels[at + out]] > Kind.WATER) faces[cell] = skirt ? voxels[at] | 0xff0000 | SKIRT : 0;
+      else if (kinds[voxels[at + out]] > Kind.WATER) faces[cell] = skirt ? skirtFace(voxels, at) : 0;
       else faces[cell] = solidFace(voxels, at, out, du, dv);
       any |= faces[cell];
     }
@@ -75,7 +75,7 @@ function meshSide(voxels, isTile, start, face, solid, water) {
 function solidFace(voxels, at, out, du, dv) {
   const front = at + out;
   const blocks = offset => kinds[voxels[front + offset]] > Kind.WATER ? 1 : 0;
-  let look = voxels[at] | (kinds[voxels[front]] === Kind.WATER ? WET : 0);
+  let look = voxels[at] | wetness(voxels, voxels[front] === MISSING ? at : front);
   for (let i = 0; i < 4; i++) {
     const u = CORNERS[i][0] ? du : -du;
     const v = CORNERS[i][1] ? dv : -dv;
@@ -83,6 +83,14 @@ function solidFace(voxels, at, out, du, dv) {
     look |= (sides === 2 ? 0 : 3 - sides - blocks(u + v)) << 16 + 2 * i;
   }
   return look;
+}
+
+const skirtFace = (voxels, at) => voxels[at] | 0xff0000 | SKIRT | wetness(voxels, at);
+
+/** WET if the first voxel from here up that is not solid is water. */
+function wetness(voxels, at) {
+  while (at + UP < voxels.length && kinds[voxels[at]] > Kind.WATER) at += UP;
+  return kinds[voxels[at]] === Kind.WATER ? WET : 0;
 }
 
 function waterFace(voxels, at, out) {

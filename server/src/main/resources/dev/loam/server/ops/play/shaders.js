@@ -40,7 +40,7 @@ const COMMON = `
 
   vec3 throughAir(vec3 colour, vec3 ray, float distance) {
     if (submerged > 0.0) return mix(colour, toScreen(DEEP), 1.0 - exp(-distance / 14.0));
-    colour = mix(colour, air(ray) * vec3(0.84, 0.92, 1.0), 0.7 * (1.0 - exp(-distance / 1900.0)));
+    colour = mix(colour, air(ray) * vec3(0.84, 0.92, 1.0), 0.7 * (1.0 - exp(-distance / 1600.0)));
     return mix(colour, air(ray), clamp((distance - fogRange.x) / max(fogRange.y - fogRange.x, 1.0), 0.0, 1.0));
   }
 `;

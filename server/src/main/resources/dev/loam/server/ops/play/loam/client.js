@@ -98,7 +98,7 @@ export class Client {
       case 'welcome':
         this.welcome = message;
         this.world = new World(message.world);
-        this.rendering = message.rendering ?? {distance: message.viewDistance.loadRadius * 32};
+        this.rendering = message.rendering;
         this.#pose = message.pose;
         this.#playing = true;
         this.#correction = this.#attempts = 0;
