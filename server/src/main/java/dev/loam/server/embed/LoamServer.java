@@ -93,7 +93,7 @@ public final class LoamServer implements AutoCloseable {
         Gate gate = parts.add(
                 new Gate(authenticator, bans, finders.directory(), records, config.maxPlayers(), pendingLogins));
         TokenIssuer issuer = new TokenIssuer(config.auth(), secrets);
-        play = parts.add(new PlaySite(issuer, config.database() != null));
+        play = new PlaySite(issuer, config.database() != null);
         Ports.Game gamePorts =
                 ports.openGame(network, play, tls -> parts.add(new GameListener(loops, gate, network, tls, meters)));
         info = ports.describe(gamePorts, opsPort);

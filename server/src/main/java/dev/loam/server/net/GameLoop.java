@@ -2,6 +2,7 @@ package dev.loam.server.net;
 
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.stream.StreamLoop;
+import dev.loam.server.world.Allowance;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +18,10 @@ final class GameLoop {
         void giveWay();
     }
 
+    /** About ten loads of the browser client. Strangers ask for it, and the players' loop has to send it. */
+    private static final int PAGE_BYTES_PER_SECOND = 16 << 20;
+
+    private final Allowance pages = Allowance.forClient(System.nanoTime());
     private final StreamLoop streams;
     private final MovePause movePause;
     private final int maxPendingLogins;
@@ -71,6 +76,11 @@ final class GameLoop {
     boolean countPartial(int changeBytes) {
         partialBytes += changeBytes;
         return partialBytes <= maxPartialBytes;
+    }
+
+    /** Counts the bytes of an HTTP answer, and returns whether it may be sent. */
+    boolean countPage(int bytes) {
+        return pages.spend(Allowance.costNanos(bytes, PAGE_BYTES_PER_SECOND), System.nanoTime());
     }
 
     void disconnectAll(Disconnect.Reason reason, String detail) {

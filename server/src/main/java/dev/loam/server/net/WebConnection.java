@@ -137,7 +137,7 @@ final class WebConnection extends SimpleChannelInboundHandler<FullHttpRequest> i
             // A page is never told why its socket was refused, so its visitor is told now.
             send(refusal(HttpResponseStatus.FORBIDDEN, NOT_LISTED));
         } else {
-            rules.site.serve(request, answer -> channel.eventLoop().execute(() -> send(answer)));
+            rules.site.serve(request, answer -> channel.eventLoop().execute(() -> sendIfAllowed(answer)));
         }
     }
 
@@ -171,6 +171,15 @@ final class WebConnection extends SimpleChannelInboundHandler<FullHttpRequest> i
                 new DefaultFullHttpResponse(HTTP_1_1, status, Unpooled.wrappedBuffer((why + "\n").getBytes(US_ASCII)));
         refusal.headers().set(CONTENT_TYPE, "text/plain").setInt(CONTENT_LENGTH, why.length() + 1);
         return refusal;
+    }
+
+    private void sendIfAllowed(FullHttpResponse answer) {
+        if (loop.countPage(Math.max(PIECE_BYTES, answer.content().readableBytes()))) {
+            send(answer);
+        } else {
+            answer.release();
+            send(refusal(HttpResponseStatus.SERVICE_UNAVAILABLE, "Too many pages are being fetched: try again soon"));
+        }
     }
 
     private void send(FullHttpResponse answer) {
@@ -222,7 +231,12 @@ final class WebConnection extends SimpleChannelInboundHandler<FullHttpRequest> i
     /** Netty's would answer some requests by itself and keep the connection, which a peer could repeat unread. */
     private static final class Aggregator extends HttpObjectAggregator {
         Aggregator() {
-            super(MAX_BODY_BYTES, true);
+            super(MAX_BODY_BYTES);
+        }
+
+        @Override
+        protected @Nullable Object newContinueResponse(HttpMessage start, int maxBytes, ChannelPipeline pipeline) {
+            return null;
         }
 
         @Override

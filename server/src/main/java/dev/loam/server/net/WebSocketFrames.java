@@ -14,7 +14,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 /**
  * Turns a client's WebSocket frames (RFC 6455, section 5) back into the bytes that TCP would carry. Netty's decoder
  * holds a frame until it is whole, out of sight of {@link Connection}'s limits on size and memory; this one passes a
- * payload on as it arrives. Owned by its channel's event loop.
+ * payload on as it arrives, and heeds no boundary between messages. Owned by its channel's event loop.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, which is what is listened for.
 final class WebSocketFrames extends ChannelInboundHandlerAdapter {
@@ -30,6 +30,9 @@ final class WebSocketFrames extends ChannelInboundHandlerAdapter {
     private static final int LENGTH_IN_EIGHT_BYTES = 127;
     private static final int NORMAL_CLOSURE = 1000;
 
+    /** Leaves room for Fetches, which the limit on messages does not count. */
+    private static final int MIN_FRAMES_PER_SECOND = 500;
+
     private final ChannelLink link;
     private final int framesPerSecond;
     private final Allowance frames = Allowance.forClient(System.nanoTime());
@@ -44,7 +47,7 @@ final class WebSocketFrames extends ChannelInboundHandlerAdapter {
     /** Pings and empty frames are no messages, so frames have a limit of their own, which messages reach first. */
     WebSocketFrames(ChannelLink link, int messagesPerSecond) {
         this.link = link;
-        framesPerSecond = 2 * messagesPerSecond;
+        framesPerSecond = Math.max(MIN_FRAMES_PER_SECOND, 2 * messagesPerSecond);
     }
 
     /** The header of a binary message, with room after it for the payload. */

@@ -125,7 +125,9 @@ final class Connection extends SimpleChannelInboundHandler<FullHttpRequest> {
 
         @Override
         protected @Nullable Object newContinueResponse(HttpMessage start, int maxBytes, ChannelPipeline pipeline) {
+            // A peer that does not read could otherwise pile these up.
             return isContentLengthInvalid(start, maxBytes)
+                            || !pipeline.channel().isWritable()
                     ? null
                     : super.newContinueResponse(start, maxBytes, pipeline);
         }

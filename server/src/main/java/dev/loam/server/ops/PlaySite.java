@@ -1,9 +1,5 @@
 package dev.loam.server.ops;
 
-import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
-import com.google.protobuf.Descriptors.FileDescriptor;
-import dev.loam.protocol.v1.ClientMessage;
-import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.auth.TokenIssuer;
 import dev.loam.server.net.Site;
 import io.netty.handler.codec.http.FullHttpRequest;
@@ -11,26 +7,13 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The browser client's files, which are open to all, and the links that log in to it. Thread-safe. */
-public final class PlaySite implements Site, AutoCloseable {
-    private static final String PAGE = "/play";
-    private static final Pattern FILE = Pattern.compile("/play(?:/\\w[\\w.-]{0,63}){1,8}\\.(\\w+)");
-    private static final Map<String, String> TYPES =
-            Map.of("js", "text/javascript; charset=utf-8", "css", "text/css; charset=utf-8", "svg", "image/svg+xml");
-
+public final class PlaySite implements Site {
     /** The zstd decoder is WebAssembly, in a data URL. */
     private static final String POLICY =
             "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -42,28 +25,18 @@ public final class PlaySite implements Site, AutoCloseable {
 
     record Login(String token) {}
 
-    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-    private record File(String type, byte[] bytes, String tag) {
-        File(String type, byte[] bytes) {
-            this(type, bytes, "\"" + bytes.length + "." + Integer.toHexString(Arrays.hashCode(bytes)) + "\"");
-        }
-    }
-
-    private final Lane lane = new Lane("loam-play", 1);
+    /** None of these blocks. */
     private final Router routes = new Router();
+
     private final Links links = new Links();
     private final TokenIssuer issuer;
     private final String policy;
-
-    /** Those that have been asked for. The jar bounds them. */
-    private final Map<String, File> files = new ConcurrentHashMap<>();
 
     /** A cluster may send the page to any server's socket, even one that starts after the page has loaded. */
     public PlaySite(TokenIssuer issuer, boolean inCluster) {
         this.issuer = issuer;
         policy = inCluster ? POLICY + " ws: wss:" : POLICY;
         routes.post("/play/login", request -> new Login(links.redeem(request.as(Link.class).code, System.nanoTime())));
-        routes.get("/play/protocol.binpb", request -> Response.of("application/octet-stream", schema()));
         routes.get("/", request -> redirect("play"));
         routes.get("/play/", request -> redirect("../play"));
     }
@@ -92,66 +65,26 @@ public final class PlaySite implements Site, AutoCloseable {
             guarded.accept(Response.error(HttpResponseStatus.BAD_REQUEST, "the request is malformed"));
             return;
         }
-        boolean reads = http.method().equals(HttpMethod.GET) || http.method().equals(HttpMethod.HEAD);
         String heldTag = http.headers().get(HttpHeaderNames.IF_NONE_MATCH, "");
-        File known = reads ? files.get(request.path()) : null;
-        if (known != null) {
-            guarded.accept(answer(known, heldTag));
-            return;
-        }
-        lane.run(
-                () -> {
-                    File file = reads ? files.computeIfAbsent(request.path(), PlaySite::read) : null;
-                    return file == null ? routes.answer(request) : answer(file, heldTag);
-                },
-                guarded);
+        var unused = PlayFiles.all().whenComplete((files, failure) -> {
+            if (failure != null) {
+                guarded.accept(
+                        Response.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, "the page's files cannot be read"));
+                return;
+            }
+            PlayFiles.File file = request.method().equals(HttpMethod.GET) ? files.get(request.path()) : null;
+            guarded.accept(file == null ? routes.answer(request) : answer(file, heldTag));
+        });
     }
 
-    @Override
-    public void close() {
-        lane.close();
-    }
-
-    /** The .proto files as a descriptor set, from which the page's protobuf library reads and writes messages. */
-    static byte[] schema() {
-        FileDescriptorSet.Builder set = FileDescriptorSet.newBuilder();
-        addWithImports(set, ClientMessage.getDescriptor().getFile());
-        addWithImports(set, ServerMessage.getDescriptor().getFile());
-        return set.build().toByteArray();
-    }
-
-    private static void addWithImports(FileDescriptorSet.Builder set, FileDescriptor file) {
-        file.getDependencies().forEach(imported -> addWithImports(set, imported));
-        if (!set.getFileList().contains(file.toProto())) {
-            set.addFile(file.toProto());
-        }
-    }
-
-    private static Response answer(File file, String heldTag) {
-        Response response = heldTag.equals(file.tag)
+    private static Response answer(PlayFiles.File file, String heldTag) {
+        Response response = heldTag.equals(file.tag())
                 ? Response.empty(HttpResponseStatus.NOT_MODIFIED)
-                : Response.of(file.type, file.bytes);
-        return response.with(HttpHeaderNames.CACHE_CONTROL, "no-cache").with(HttpHeaderNames.ETAG, file.tag);
+                : Response.of(file.type(), file.bytes());
+        return response.with(HttpHeaderNames.CACHE_CONTROL, "no-cache").with(HttpHeaderNames.ETAG, file.tag());
     }
 
     private static Response redirect(String to) {
         return Response.empty(HttpResponseStatus.FOUND).with(HttpHeaderNames.LOCATION, to);
-    }
-
-    private static @Nullable File read(String path) {
-        if (path.equals(PAGE)) {
-            return read("play/index.html", "text/html; charset=utf-8");
-        }
-        Matcher name = FILE.matcher(path);
-        String type = name.matches() ? TYPES.get(name.group(1)) : null;
-        return type == null ? null : read(path.substring(1), type);
-    }
-
-    private static @Nullable File read(String resource, String type) {
-        try (InputStream in = PlaySite.class.getResourceAsStream(resource)) {
-            return in == null ? null : new File(type, in.readAllBytes());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,10 +1,5 @@
 package dev.loam.server.net;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import static dev.loam.protocol.v1.Disconnect.Reason.BAD_TOKEN;
 import static dev.loam.protocol.v1.Disconnect.Reason.KICKED;
 import static dev.loam.protocol.v1.Disconnect.Reason.PROTOCOL_ERROR;
@@ -24,6 +19,11 @@ import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.LogLines;
 import dev.loam.server.TestServer;
 import dev.loam.server.Wire;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,7 +96,8 @@ class WebSocketTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 125, 126, 65_535, 65_536})
     void aBatchOfAnySizeFillsItsBufferAndIsOneMessageToAnotherDecoder(int bytes) {
-        ByteBuf batch = Envelope.WEBSOCKET.open(UnpooledByteBufAllocator.DEFAULT, bytes).writeZero(bytes);
+        ByteBuf batch =
+                Envelope.WEBSOCKET.open(UnpooledByteBufAllocator.DEFAULT, bytes).writeZero(bytes);
         assertThat(batch.writableBytes()).isZero();
         EmbeddedChannel client = new EmbeddedChannel(new WebSocket13FrameDecoder(false, false, 1 << 20));
         client.writeInbound(batch);
@@ -119,7 +120,7 @@ class WebSocketTest {
                     HexFormat.of().parseHex("82ff0000000040000000" + "00000000" + "8140"),
                     PROTOCOL_ERROR,
                     "4096");
-            assertDropped(scene, Wire.repeat(frame(0x8A, new byte[0]), 10_000), RATE_LIMITED, "frames a second");
+            assertDropped(scene, Wire.repeat(frame(0x8A, new byte[0]), 20_000), RATE_LIMITED, "frames a second");
         }
     }
 
@@ -150,6 +151,8 @@ class WebSocketTest {
         try (Scene scene = new Scene(data)) {
             assertThat(answer(scene, "GET /ws HTTP/1.1\r\n\r\n")).contains(" 426 ");
             assertThat(answer(scene, "GET /play HTTP/1.1\r\nHost: lan\r\n\r\n")).contains(" 403 ", "allowed_origins");
+            assertThat(answer(scene, "GET /ws HTTP/1.1\r\nExpect: more\r\n\r\n"))
+                    .contains(" 426 ");
             assertThat(answer(scene, "what?\r\n\r\n")).contains(" 400 ");
             assertThat(answer(scene, "POST /play/login HTTP/1.1\r\nContent-Length: 9999\r\n\r\n"))
                     .contains(" 413 ");

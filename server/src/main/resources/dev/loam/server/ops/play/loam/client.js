@@ -69,7 +69,12 @@ export class Client {
   }
 
   #open(url) {
-    const socket = this.#socket = new WebSocket(url);
+    try {
+      this.#socket = new WebSocket(url);
+    } catch (error) {
+      return this.#ended('UNREACHABLE', error.message); // Such as ws: from a page that came by https:.
+    }
+    const socket = this.#socket;
     this.#silentSeconds = 0;
     socket.binaryType = 'arraybuffer';
     socket.onclose = () => this.#ended(this.#playing ? 'LOST' : 'UNREACHABLE');
@@ -156,8 +161,7 @@ export class Client {
   }
 
   #ended(reason, detail = '', nextUrl = undefined) {
-    this.#socket.onclose = this.#socket.onmessage = null;
-    this.#socket.close();
+    if (this.#socket) Object.assign(this.#socket, {onclose: null, onmessage: null}).close();
     this.#socket = undefined;
     this.#playing = false;
     [...this.#requests.keys()].forEach(id => this.#answer(id, 'LOST'));
