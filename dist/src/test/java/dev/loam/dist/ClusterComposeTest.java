@@ -1,24 +1,27 @@
 package dev.loam.dist;
 
-import java.util.ArrayList;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Reads the cluster's file as Compose does, which needs no engine. */
 @Tag("system")
 class ClusterComposeTest {
     @Test
     void threeServersShareADatabaseThatIsNotPublishedAndEachPublishesThePortsThatItAdvertises() throws IOException {
-        ProcessBuilder compose = new ProcessBuilder("docker-compose", "-f", "cluster.yaml", "config", "--format", "json")
+        ProcessBuilder compose = new ProcessBuilder(
+                        "docker-compose", "-f", "cluster.yaml", "config", "--format", "json")
                 .directory(Program.CHECKOUT.resolve("docker").toFile());
         compose.environment().put("DATABASE_PASSWORD", "chosen");
-        JsonObject services = JsonParser.parseString(Program.run(compose)).getAsJsonObject().getAsJsonObject("services");
+        JsonObject services =
+                JsonParser.parseString(Program.run(compose)).getAsJsonObject().getAsJsonObject("services");
 
         assertThat(services.keySet()).containsExactlyInAnyOrder("postgres", "a", "b", "c");
         assertThat(services.getAsJsonObject("postgres").has("ports")).isFalse();
@@ -27,10 +30,16 @@ class ClusterComposeTest {
         for (String server : List.of("a", "b", "c")) {
             List<String> open = services.getAsJsonObject(server).getAsJsonArray("ports").asList().stream()
                     .map(JsonElement::getAsJsonObject)
-                    .filter(port -> !port.has("host_ip") && port.get("target").getAsString().equals(port.get("published").getAsString()))
+                    .filter(port -> !port.has("host_ip")
+                            && port.get("target")
+                                    .getAsString()
+                                    .equals(port.get("published").getAsString()))
                     .map(port -> port.get("published").getAsString())
                     .toList();
-            assertThat(open).containsExactly(variable(services, server, "LOAM_NETWORK_PORT"), variable(services, server, "LOAM_NETWORK_WEBSOCKET_PORT"));
+            assertThat(open)
+                    .containsExactly(
+                            variable(services, server, "LOAM_NETWORK_PORT"),
+                            variable(services, server, "LOAM_NETWORK_WEBSOCKET_PORT"));
             assertThat(variable(services, server, "LOAM_STORAGE_PASSWORD")).isEqualTo("chosen");
             all.addAll(open);
         }
@@ -38,6 +47,9 @@ class ClusterComposeTest {
     }
 
     private static String variable(JsonObject services, String service, String name) {
-        return services.getAsJsonObject(service).getAsJsonObject("environment").get(name).getAsString();
+        return services.getAsJsonObject(service)
+                .getAsJsonObject("environment")
+                .get(name)
+                .getAsString();
     }
 }
