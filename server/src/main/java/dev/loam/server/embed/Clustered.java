@@ -111,6 +111,7 @@ public final class Clustered implements Deployment {
         for (WorldConfig world : config.worlds()) {
             OpenWorld.requireFit(store, world);
         }
+        Rehearsal.run();
         Member made = own.add(new Member(config, database, folderId, bans, new Host(worlds)));
         member = made;
         made.bindMetrics(meters);
