@@ -12,8 +12,10 @@ import dev.loam.bench.rig.Jvm;
 import dev.loam.bench.rig.Terrain;
 import dev.loam.bench.rig.Tile;
 import dev.loam.bench.rig.Workshop;
+import dev.loam.bench.scaling.ScalingBench;
 import dev.loam.protocol.Transport;
 import dev.loam.server.embed.StartException;
+import dev.loam.server.storage.StorageException;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -123,6 +125,20 @@ public final class Bench implements Callable<Integer> {
         } finally {
             deleteTree(scratch);
         }
+    }
+
+    @Command(name = "postgres", description = "Compares PostgreSQL with RocksDB, and measures a cluster.")
+    void postgres(
+            @Parameters(paramLabel = "PART", description = "Of rates, load and moves (default: all).") @Nullable
+                    List<ScalingBench.Part> parts)
+            throws IOException, StorageException {
+        Path logs = Files.createDirectories(PROJECT.resolve("bench/target/logs"));
+        Path scratch = Files.createTempDirectory("loam-bench-"); // On the same disk as the database.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            Jvm.killAll();
+            deleteTree(scratch);
+        }));
+        ScalingBench.run(PROJECT, scratch, logs, parts == null ? List.of(ScalingBench.Part.values()) : parts);
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** One reading of {@code /metrics}, or the difference of two: a value for each name with its labels. */
 public record Metrics(Map<String, Double> series) {
-    static Metrics parse(String text) {
+    public static Metrics parse(String text) {
         Map<String, Double> series = new HashMap<>();
         text.lines().filter(line -> line.startsWith("loam_")).forEach(line -> {
             int space = line.lastIndexOf(' ');
