@@ -10,6 +10,12 @@ COMMON_FLAGS="-Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-U
 # The other half of the machine's or container's memory is for Netty, RocksDB and the JVM itself.
 # Netty's sampling for leaked buffers takes stack traces; the tests leave it on.
 LONG_RUN_FLAGS="-XX:MaxRAMPercentage=50 -Dio.netty.leakDetection.level=disabled"
+# With less inlining the compiler is done sooner, and does not build all of Netty's write path into each of its callers.
+LONG_RUN_FLAGS="$LONG_RUN_FLAGS -XX:InlineSmallCode=800 -XX:MaxInlineLevel=8 -XX:FreqInlineSize=120"
+# Each tick of a crowd touches thousands of connections, which large pages make cheaper.
+if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+  LONG_RUN_FLAGS="$LONG_RUN_FLAGS -XX:+UseTransparentHugePages"
+fi
 QUICK_START_FLAGS="-XX:TieredStopAtLevel=1"
 
 fail() {

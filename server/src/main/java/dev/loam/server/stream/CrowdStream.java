@@ -133,8 +133,7 @@ final class CrowdStream {
                     continue;
                 }
                 int id = around.id(index);
-                long round = around.frame().lastTurnOf(id) / Neighbourhood.TURNS;
-                boolean hasTurn = ((round + id / Neighbourhood.TURNS) & strideMask) == 0;
+                boolean hasTurn = strideMask == 0 || (around.frame().roundOf(id) & strideMask) == 0;
                 scratch.inRange.add(id);
                 serve(index, hasTurn && around.grid().distanceSquared(self, index) >= servedSquared);
             }

@@ -39,8 +39,12 @@ public final class Neighbourhood {
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or written to.
     public record Frame(long first, long number, int settleFrames, Sight sight, int[] gone) {
-        /** The latest frame in which it was this id's turn. */
-        public long lastTurnOf(int id) {
+        /** Rises by one with each of an id's turns, and differs between those who share them. */
+        public long roundOf(int id) {
+            return lastTurnOf(id) / TURNS + id / TURNS;
+        }
+
+        private long lastTurnOf(int id) {
             return number - Math.floorMod(number - id, TURNS);
         }
     }
