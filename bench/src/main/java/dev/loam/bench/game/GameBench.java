@@ -122,6 +122,8 @@ public final class GameBench {
                 new SteppedWorld(data, setup -> setup.block(PIPE).onPlaced((game, at) -> game.connect(PIPE, at)))) {
             world.hold(0);
             world.place(PIPE, blocks);
+            // Building it leaves snapshots and far tiles to be made, which are no part of a cut.
+            world.ticks(60 * Protocol.TICKS_PER_SECOND);
             List<Double> worst = new ArrayList<>();
             for (int round = 0; round < 20; round++) {
                 world.ticks(WARM_UP_TICKS + 20);
