@@ -23,7 +23,7 @@ fail() {
   exit 1
 }
 
-# locate JAR: sets $java, $lib, and $classes, where loam-cds puts the archive for this jar, folder and release of Java.
+# locate JAR: sets $java, $about (its release file), $lib, and $classes, where loam-cds puts the archive for them.
 locate() {
   java=${JAVA_HOME:+$JAVA_HOME/bin/}java
   program=$(command -v "$java") || fail "cannot find $java: install Java 17 or later, or point JAVA_HOME at it"
@@ -34,7 +34,8 @@ locate() {
     lib=$root/lib
   fi
   program=$(readlink -f -- "$program")
-  sum=$({ echo "$lib" && cat "${program%/bin/java}/release" 2>/dev/null; } | cksum)
+  about=${program%/bin/java}/release
+  sum=$({ echo "$lib" && cat "$about" 2>/dev/null; } | cksum)
   classes=$lib/$1.${sum%% *}.jsa
 }
 
@@ -44,6 +45,10 @@ launch() {
   jar=$2
   shift 2
   locate "$jar"
+  # Before Java 22, zlib holds off collections, and an allocation that has twice waited for one fails with memory to spare.
+  if grep -Eqs '^JAVA_VERSION="(17|18|19|20|21)[."]' "$about"; then
+    flags="$flags -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=1000"
+  fi
   # Java checks the archive against itself, the jars and its flags, and quietly does without one that does not fit.
   [ -f "$classes" ] || classes=
   # Flags split at spaces but are not globs. JAVA_OPTS comes last, so it wins. The jar names the rest of its class path.
