@@ -3,8 +3,8 @@ package dev.loam.server.cli;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.Fold;
-import dev.loam.protocol.Geometry;
 import dev.loam.protocol.PagePos;
+import dev.loam.server.world.Bounds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** A disc of columns, less what lies beyond the border, cut into tiles that share no page. */
-record PregenArea(ColumnPos centre, int radiusColumns, long borderBlocks, Geometry geometry) {
+record PregenArea(ColumnPos centre, int radiusColumns, Bounds bounds) {
     private static final int TILE_X = PagePos.SIZE;
     private static final int TILE_Z = 4 * PagePos.SIZE;
 
@@ -24,7 +24,7 @@ record PregenArea(ColumnPos centre, int radiusColumns, long borderBlocks, Geomet
     /** Each tile's lowest column. */
     List<ColumnPos> tiles() {
         Set<ColumnPos> tiles = new TreeSet<>(ORDER);
-        for (Fold fold : geometry.around(centre.chunk(0), radiusColumns)) {
+        for (Fold fold : bounds.geometry().around(centre.chunk(0), radiusColumns)) {
             ChunkPos from = fold.apply(centre.chunk(0));
             for (long z = first(from.z()) & -TILE_Z; z <= last(from.z()); z += TILE_Z) {
                 for (long x = first(from.x()) & -TILE_X; x <= last(from.x()); x += TILE_X) {
@@ -39,30 +39,22 @@ record PregenArea(ColumnPos centre, int radiusColumns, long borderBlocks, Geomet
         List<ColumnPos> columns = new ArrayList<>();
         for (int i = 0; i < TILE_X * TILE_Z; i++) {
             ChunkPos chunk = tile.chunk(0).plus(i % TILE_X, 0, i / TILE_X);
-            if (has(chunk) && distanceSquared(chunk) <= (long) radiusColumns * radiusColumns) {
+            if (bounds.contains(chunk.column()) && distanceSquared(chunk) <= (long) radiusColumns * radiusColumns) {
                 columns.add(chunk.column());
             }
         }
         return columns;
     }
 
-    private boolean has(ChunkPos chunk) {
-        return geometry.contains(chunk) && isInside(chunk.x()) && isInside(chunk.z());
-    }
-
     private long first(long middle) {
-        return Math.max(middle - radiusColumns, -borderBlocks >> ChunkPos.SHIFT);
+        return Math.max(middle - radiusColumns, bounds.minColumn());
     }
 
     private long last(long middle) {
-        return Math.min(middle + radiusColumns, borderBlocks >> ChunkPos.SHIFT);
-    }
-
-    private boolean isInside(long column) {
-        return column >= -borderBlocks >> ChunkPos.SHIFT && column <= borderBlocks >> ChunkPos.SHIFT;
+        return Math.min(middle + radiusColumns, bounds.maxColumn());
     }
 
     private long distanceSquared(ChunkPos chunk) {
-        return geometry.distanceSquared(chunk, centre.chunk(0));
+        return bounds.geometry().distanceSquared(chunk, centre.chunk(0));
     }
 }

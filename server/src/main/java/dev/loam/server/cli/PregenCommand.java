@@ -13,6 +13,7 @@ import dev.loam.server.ops.StatusRoutes;
 import dev.loam.server.ops.StatusRoutes.Faces;
 import dev.loam.server.ops.StatusRoutes.Status;
 import dev.loam.server.tools.ProgressDisplay;
+import dev.loam.server.world.Bounds;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -98,23 +99,20 @@ final class PregenCommand extends ApiCommand {
 
     private Pregen.Result generate(Status status, Pregen.Target target) throws Exception {
         Faces faces = status.planet();
-        Geometry geometry = faces == null ? Geometry.plane() : Planet.ofRadius(faces.radius());
+        Bounds bounds = Bounds.of(faces == null ? Geometry.plane() : Planet.ofRadius(faces.radius()), status.border());
         boolean atSpawn = x == null && z == null && face.given == null;
         BlockPos centre = new BlockPos(
                 atSpawn ? Objects.requireNonNullElse(status.spawn().face(), 0) : face.number(),
                 x == null ? status.spawn().x() : x,
                 0,
                 z == null ? status.spawn().z() : z);
-        if (Math.min(centre.x(), centre.z()) < -status.border() || Math.max(centre.x(), centre.z()) > status.border()) {
+        if (!bounds.contains(centre)) {
             throw new ParameterException(
-                    output.command.commandLine(), "the centre is beyond the world's border, at " + status.border());
+                    output.command.commandLine(),
+                    "the centre, " + centre + ", is outside the world: x and z go from " + bounds.min() + " to "
+                            + bounds.max());
         }
-        if (!geometry.contains(centre)) {
-            throw new ParameterException(
-                    output.command.commandLine(), "the centre, " + centre + ", is outside the world");
-        }
-        PregenArea area =
-                new PregenArea(centre.chunk().column(), ChunkPos.chunksSpanning(radius), status.border(), geometry);
+        PregenArea area = new PregenArea(centre.chunk().column(), ChunkPos.chunksSpanning(radius), bounds);
         return ProgressDisplay.during(progress -> Pregen.run(area, target, progress));
     }
 }

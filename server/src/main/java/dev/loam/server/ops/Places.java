@@ -1,11 +1,9 @@
 package dev.loam.server.ops;
 
 import dev.loam.protocol.BlockPos;
-import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
-import dev.loam.protocol.Planet;
-import dev.loam.protocol.v1.PlanetInfo;
 import dev.loam.protocol.v1.WorldInfo;
+import dev.loam.server.world.Bounds;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a caller's coordinates into addresses within the world, so that no others reach its thread. */
@@ -14,7 +12,7 @@ public final class Places {
 
     /** The face that a caller named, or 0. */
     public static int face(WorldInfo world, @Nullable Integer face) {
-        if (face != null && (face < 0 || face >= (world.hasPlanet() ? Planet.FACES : 1))) {
+        if (face != null && !Bounds.of(world).hasFace(face)) {
             throw ApiException.badRequest("there is no face " + face + ": "
                     + (world.hasPlanet() ? "a planet has 0 to 5" : "world " + world.getName() + " is flat"));
         }
@@ -31,23 +29,24 @@ public final class Places {
         if (y < world.getMinY() || y > world.getMaxY()) {
             throw outside(block, "y goes from " + world.getMinY() + " to " + world.getMaxY());
         }
-        requireWithin(world, block, x, z, 0);
+        Bounds bounds = Bounds.of(world);
+        if (!bounds.contains(block)) {
+            throw outside(block, across(world, bounds.min(), bounds.max()));
+        }
         return block;
     }
 
     public static ColumnPos column(WorldInfo world, @Nullable Integer face, long x, long z) {
         ColumnPos column = new ColumnPos(face(world, face), x, z);
-        requireWithin(world, column, x, z, ChunkPos.SHIFT);
+        Bounds bounds = Bounds.of(world);
+        if (!bounds.contains(column)) {
+            throw outside(column, across(world, bounds.minColumn(), bounds.maxColumn()));
+        }
         return column;
     }
 
-    private static void requireWithin(WorldInfo world, Object place, long x, long z, int shift) {
-        PlanetInfo planet = world.getPlanet();
-        long min = (world.hasPlanet() ? planet.getFaceMin() : -world.getBorder()) >> shift;
-        long max = (world.hasPlanet() ? planet.getFaceMin() + planet.getFaceSize() - 1 : world.getBorder()) >> shift;
-        if (Math.min(x, z) < min || Math.max(x, z) > max) {
-            throw outside(place, "x and z go from " + min + " to " + max + (world.hasPlanet() ? " on each face" : ""));
-        }
+    private static String across(WorldInfo world, long min, long max) {
+        return "x and z go from " + min + " to " + max + (world.hasPlanet() ? " on each face" : "");
     }
 
     private static ApiException outside(Object place, String bounds) {

@@ -52,7 +52,7 @@ final class Engine {
         chunks.residency().listen(game);
         context.inbox().post(game::start);
         edits = new Edits(chunks, commits, journal, expanded, game);
-        tickets = new Tickets(context, chunks, commits, game);
+        tickets = new Tickets(context, rules.bounds(), chunks, commits, game);
         ticketRequests = new TicketRequests(context, ground, commits, tickets, () -> edits.obstacle() == null);
         views = new Views(context, chunks, far, weather, game);
         crowd = new Crowd(context, rules.geometry());

@@ -17,7 +17,7 @@ final class Pregeneration {
 
     static void start(Engine engine, List<ColumnPos> columns, CompletableFuture<Integer> answer) {
         for (ColumnPos column : columns) {
-            if (!engine.chunks.geometry().contains(column.chunk(0))) {
+            if (!engine.rules.bounds().contains(column)) {
                 WorldAdmin.refuse(answer, column + " is outside the world", false);
                 return;
             }

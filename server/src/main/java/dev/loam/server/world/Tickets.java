@@ -20,6 +20,7 @@ final class Tickets {
     static final int BYTES_PER_CHUNK = 600;
 
     private final WorldContext context;
+    private final Bounds bounds;
     private final Chunks chunks;
     private final Commits commits;
     private final Game game;
@@ -37,7 +38,8 @@ final class Tickets {
 
     private record Held(Ticket ticket, int columnCount, Claim claim) {}
 
-    Tickets(WorldContext context, Chunks chunks, Commits commits, Game game) {
+    Tickets(WorldContext context, Bounds bounds, Chunks chunks, Commits commits, Game game) {
+        this.bounds = bounds;
         this.game = game;
         this.context = context;
         this.chunks = chunks;
@@ -73,7 +75,7 @@ final class Tickets {
     /** Why there is no room for this ticket, or null if there is. */
     @Nullable
     String checkRoom(Ticket ticket) {
-        if (!chunks.geometry().contains(ticket.column().chunk(0))) {
+        if (!bounds.contains(ticket.column())) {
             return ticket.column() + " is outside the world";
         }
         WorldConfig.Tickets limits = context.config().tickets();

@@ -32,7 +32,7 @@ final class WorldRules {
 
     private final WorldContext context;
     private final StoredWorld world;
-    private final Geometry geometry;
+    private final Bounds bounds;
     private final BlockPos spawn;
     private final WorldInfo info;
 
@@ -49,18 +49,23 @@ final class WorldRules {
             PlanetInfo planet = world.getPlanet();
             described.setPlanet(planet).setBorder(planet.getFaceMin() + planet.getFaceSize());
         }
-        geometry = Geometry.of(described.build());
+        bounds = Bounds.of(described.build());
         long border = described.getBorder();
-        spawn = geometry.wrap(new BlockPos(
-                world.hasPlanet() ? Math.floorMod(generatorSpawn.face(), Planet.FACES) : 0,
-                clamp(generatorSpawn.x(), -border, border),
-                clamp(generatorSpawn.y(), world.getMinY(), world.getMaxY() + 1L),
-                clamp(generatorSpawn.z(), -border, border)));
+        spawn = geometry()
+                .wrap(new BlockPos(
+                        world.hasPlanet() ? Math.floorMod(generatorSpawn.face(), Planet.FACES) : 0,
+                        clamp(generatorSpawn.x(), -border, border),
+                        clamp(generatorSpawn.y(), world.getMinY(), world.getMaxY() + 1L),
+                        clamp(generatorSpawn.z(), -border, border)));
         info = described.setSpawn(spawn.toWire()).build();
     }
 
     Geometry geometry() {
-        return geometry;
+        return bounds.geometry();
+    }
+
+    Bounds bounds() {
+        return bounds;
     }
 
     BlockPos spawn() {
@@ -99,7 +104,7 @@ final class WorldRules {
         if (!canStandAt(to)) {
             return "that is outside the world";
         }
-        Position from = geometry.unfold(player.position, to.block());
+        Position from = geometry().unfold(player.position, to.block());
         double dx = to.xFrom(from);
         double dy = to.yFrom(from);
         double dz = to.zFrom(from);
@@ -144,7 +149,7 @@ final class WorldRules {
         }
         long reach = rules().reach();
         BlockPos far =
-                firstThatFails(edit, at -> geometry.distanceSquared(at, player.position.block()) <= reach * reach);
+                firstThatFails(edit, at -> geometry().distanceSquared(at, player.position.block()) <= reach * reach);
         if (far != null) {
             return new EditOutcome(OUT_OF_REACH, far + " is more than " + reach + " blocks away");
         }
@@ -174,14 +179,7 @@ final class WorldRules {
     }
 
     private boolean isWithin(BlockPos at, int headroom) {
-        long border = info.getBorder();
-        return geometry.contains(at)
-                && at.x() >= -border
-                && at.x() <= border
-                && at.z() >= -border
-                && at.z() <= border
-                && at.y() >= world.getMinY() - headroom
-                && at.y() <= world.getMaxY() + headroom;
+        return bounds.contains(at) && at.y() >= world.getMinY() - headroom && at.y() <= world.getMaxY() + headroom;
     }
 
     private WorldConfig.Rules rules() {

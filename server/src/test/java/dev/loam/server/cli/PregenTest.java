@@ -11,6 +11,7 @@ import dev.loam.server.ops.ApiException;
 import dev.loam.server.ops.PregenRoutes;
 import dev.loam.server.storage.Keys;
 import dev.loam.server.storage.Progress;
+import dev.loam.server.world.Bounds;
 import dev.loam.server.world.Ticket;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -51,7 +52,7 @@ class PregenTest {
     @Test
     void tilesCoverTheDiscOnceInTheStoresOrderAndStopAtTheBorder() {
         ColumnPos centre = new ColumnPos(-(1L << 50) - 3, 21);
-        PregenArea area = new PregenArea(centre, 30, 1L << 59, Geometry.plane());
+        PregenArea area = new PregenArea(centre, 30, Bounds.of(Geometry.plane(), 1L << 59));
 
         assertThat(area.tiles().stream()
                         .map(tile -> new Keys("main").chunk(tile.chunk(0)))
@@ -60,13 +61,13 @@ class PregenTest {
         assertThat(columns(area)).doesNotHaveDuplicates();
         assertThat(columns(area))
                 .hasSameElementsAs(new Ticket(centre, "disc", "", 30, false, null).columns(Geometry.plane()));
-        assertThat(columns(new PregenArea(new ColumnPos(0, 0), 30, 40, Geometry.plane())))
+        assertThat(columns(new PregenArea(new ColumnPos(0, 0), 30, Bounds.of(Geometry.plane(), 40))))
                 .hasSize(4 * 4);
     }
 
     @Test
     void pregenWaitsOutABusyWorldAndSaysHowFarItCameWhenRefusedForGood() throws Exception {
-        PregenArea area = new PregenArea(new ColumnPos(2, 4), 1, 1000, Geometry.plane());
+        PregenArea area = new PregenArea(new ColumnPos(2, 4), 1, Bounds.of(Geometry.plane(), 1000));
         AtomicInteger calls = new AtomicInteger();
         Pregen.Target busyOnce = order -> {
             if (calls.incrementAndGet() == 1) {
