@@ -1,7 +1,6 @@
 package dev.loam.client;
 
 import dev.loam.protocol.ChunkPos;
-import dev.loam.protocol.v1.Address;
 import io.netty.buffer.ByteBuf;
 
 /**
@@ -45,13 +44,7 @@ final class ChunkHeader {
     }
 
     ChunkPos chunk() {
-        return ChunkPos.from(Address.newBuilder()
-                .setFace((int) face)
-                .setX(unzigzag(x))
-                .setY(unzigzag(y))
-                .setZ(unzigzag(z))
-                .setLevel((int) level)
-                .build());
+        return ChunkPos.checked((int) face, unzigzag(x), unzigzag(y), unzigzag(z), (int) level);
     }
 
     long revision() {

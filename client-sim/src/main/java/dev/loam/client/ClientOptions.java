@@ -41,6 +41,9 @@ public final class ClientOptions implements Cloneable {
     private @Nullable Supplier<String> tokens;
 
     ClientOptions(String host, int port) {
+        if (port < 0 || port > 0xFFFF) {
+            throw new IllegalArgumentException("there is no port " + port);
+        }
         this.host = host;
         this.port = port;
     }

@@ -9,7 +9,6 @@ import dev.loam.protocol.v1.ClientMessage;
 import dev.loam.protocol.v1.Fetch;
 import dev.loam.protocol.v1.Offer;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -40,15 +39,12 @@ final class Fetcher {
         Offered offered = new Offered(offer);
         var unused = cache.find(offered.hashes())
                 .thenAcceptAsync(found -> reply(offered, found, onKept), link::onLoop)
-                .exceptionally(wrapped -> {
-                    link.fail(Objects.requireNonNullElse(wrapped.getCause(), wrapped));
-                    return null;
-                });
+                .exceptionally(link::failWithCause);
     }
 
     private void reply(Offered offered, Map<ByteString, ByteString> found, Consumer<Chunk> onKept) {
         unanswered--;
-        if (!link.ended().isDone()) {
+        if (!link.isOver()) {
             Fetch fetch = offered.answer(found, onKept);
             link.send(ClientMessage.newBuilder().setFetch(fetch).build());
             link.flush();

@@ -1,12 +1,10 @@
 package dev.loam.client;
 
 import dev.loam.client.Disconnection.Cause;
-import dev.loam.protocol.Frames;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.Transport;
 import dev.loam.protocol.v1.ClientMessage;
 import io.netty.bootstrap.Bootstrap;
-import io.netty.buffer.ByteBuf;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -15,16 +13,18 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** One socket: opens it, gathers messages into one write, and ends it once. Any thread may call. */
+/** One socket: opens it, sends on it, and ends it once. Any thread may call. */
 final class Link {
     private static final int MAX_UNSENT_BYTES = 16 << 20;
+    private static final int MAX_GATHERED_BYTES = 256 << 10;
     private static final int MIN_READ_BYTES = 8 << 10;
     private static final int MAX_READ_BYTES = 256 << 10;
 
@@ -33,7 +33,10 @@ final class Link {
     private final CompletableFuture<Disconnection> ended = new CompletableFuture<>();
     private final CompletableFuture<Disconnection> clientEnded;
     private @Nullable Channel channel;
-    private @Nullable ByteBuf unsent;
+    private @Nullable Outbox outbox;
+
+    /** As {@link #ended}, for the event loop, which asks at every message. */
+    private boolean isOver;
 
     Link(EventLoop loop, boolean manualFlush, CompletableFuture<Disconnection> clientEnded) {
         this.loop = loop;
@@ -46,13 +49,21 @@ final class Link {
             end(new Disconnection(Cause.NETWORK, "the token would cross the network in clear: use TLS, or plain()"));
             return;
         }
-        String host = options.host;
-        int port = options.port;
-        SslContext tls = options.tls;
-        ClientMessage login = ClientMessage.newBuilder().setLogin(options.login).build();
-        boolean webSocket = options.webSocket;
+        var unused = Resolver.resolve(options.host, options.port)
+                .thenAcceptAsync(address -> connect(address, options, reader), this::onLoop)
+                .exceptionally(this::failWithCause);
+    }
+
+    /** Nothing here has a time-out of its own, since the time to log in covers it all. */
+    private void connect(InetSocketAddress address, ClientOptions options, ChannelHandler reader) {
+        if (address.isUnresolved()) {
+            end(new Disconnection(Cause.NETWORK, "the host " + options.host + " is unknown"));
+        }
+        if (isOver) {
+            return;
+        }
         Runnable logIn = () -> {
-            send(login);
+            send(ClientMessage.newBuilder().setLogin(options.login).build());
             flush();
         };
         Bootstrap bootstrap = new Bootstrap()
@@ -60,6 +71,7 @@ final class Link {
                 .channel(Transport.socketType())
                 .option(ChannelOption.TCP_NODELAY, true)
                 .option(ChannelOption.SO_KEEPALIVE, true)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
                 // After a failed write, go on reading: the server may have said why it closed.
                 .option(ChannelOption.AUTO_CLOSE, false)
                 .option(
@@ -72,26 +84,25 @@ final class Link {
                     @Override
                     protected void initChannel(Channel made) {
                         channel = made;
-                        if (tls != null) {
-                            made.pipeline().addLast(tls.newHandler(made.alloc(), host, port));
+                        outbox = new Outbox(made, options.tls == null && !options.webSocket);
+                        if (options.tls != null) {
+                            SslHandler tls = options.tls.newHandler(made.alloc(), options.host, options.port);
+                            tls.setHandshakeTimeoutMillis(0);
+                            made.pipeline().addLast(tls);
                         }
-                        if (webSocket) {
-                            WebSocketCarrier.install(made.pipeline(), host, port, logIn);
+                        if (options.webSocket) {
+                            WebSocketCarrier.install(made.pipeline(), options.host, options.port, logIn);
                         }
                         made.pipeline().addLast(reader);
                     }
                 });
-        var unused = bootstrap.connect(host, port).addListener(connected -> {
+        var unused = bootstrap.connect(address).addListener(connected -> {
             if (!connected.isSuccess()) {
                 end(new Disconnection(Cause.NETWORK, describe(connected.cause())));
-            } else if (!webSocket) {
+            } else if (!options.webSocket) {
                 logIn.run();
             }
         });
-    }
-
-    EventLoop loop() {
-        return loop;
     }
 
     CompletableFuture<Disconnection> ended() {
@@ -103,27 +114,26 @@ final class Link {
         return clientEnded;
     }
 
+    boolean isOver() {
+        return isOver;
+    }
+
     boolean isReading() {
         return channel == null || channel.config().isAutoRead();
     }
 
     void send(ClientMessage message) {
-        byte[] frame = Frames.of(message);
-        onLoop(() -> {
-            if (channel == null || ended.isDone()) {
-                return;
+        if (!loop.inEventLoop()) {
+            later(() -> send(message));
+        } else if (outbox != null && !isOver) {
+            if (!manualFlush && outbox.sizeBytes() == 0) {
+                later(this::write);
             }
-            if (unsent == null) {
-                unsent = channel.alloc().ioBuffer(frame.length);
-                if (!manualFlush) {
-                    later(this::write);
-                }
-            }
-            unsent.writeBytes(frame);
-            if (unsent.readableBytes() > MAX_READ_BYTES) {
+            outbox.add(message);
+            if (outbox.sizeBytes() > MAX_GATHERED_BYTES) {
                 write();
             }
-        });
+        }
     }
 
     void flush() {
@@ -145,9 +155,17 @@ final class Link {
         }
     }
 
+    /** For a future's failure, which comes wrapped. */
+    @Nullable
+    Void failWithCause(Throwable wrapped) {
+        fail(Objects.requireNonNullElse(wrapped.getCause(), wrapped));
+        return null;
+    }
+
     /** The first reason given is the one that counts. */
     void end(Disconnection why) {
         onLoop(() -> {
+            isOver = true;
             if (ended.complete(why) && channel != null) {
                 write();
                 var unused = channel.close();
@@ -174,13 +192,7 @@ final class Link {
     }
 
     private void write() {
-        ByteBuf bytes = unsent;
-        if (bytes == null || channel == null) {
-            return;
-        }
-        unsent = null;
-        boolean queued = !channel.writeAndFlush(bytes).isDone();
-        if (queued && !channel.isWritable()) {
+        if (outbox != null && !outbox.write()) {
             end(new Disconnection(Cause.NETWORK, "the server has stopped reading"));
         }
     }

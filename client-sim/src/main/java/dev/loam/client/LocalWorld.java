@@ -12,10 +12,7 @@ import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.Ring;
 import dev.loam.protocol.v1.Voxels;
 import dev.loam.protocol.v1.WorldInfo;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -31,38 +28,16 @@ import org.jspecify.annotations.Nullable;
  * the connection.
  */
 public final class LocalWorld {
-    private static final int MAX_PAGES = 1 << 15;
-
-    private static final class Page {
-        long held;
-        long unavailable;
-        /** Null while every revision is 0. */
-        long @Nullable [] revisions;
-
-        long revision(int slot) {
-            return revisions == null ? 0 : revisions[slot];
-        }
-
-        void setRevision(int slot, long revision) {
-            if (revisions == null && revision != 0) {
-                revisions = new long[PagePos.SLOTS];
-            }
-            if (revisions != null) {
-                revisions[slot] = revision;
-            }
-        }
-    }
-
     private final WorldInfo info;
     private final Geometry geometry;
     private final @Nullable VoxelStore store;
     private final Consumer<ProtocolException> onBadVoxels;
-    private final Map<PagePos, Page> pages = new HashMap<>();
-    private int heldCount;
+    private final Holdings held;
 
     LocalWorld(WorldInfo info, boolean keepsVoxels, Consumer<ProtocolException> onBadVoxels) {
         this.info = info;
         geometry = Geometry.of(info);
+        held = new Holdings(info, geometry);
         this.store = keepsVoxels ? new VoxelStore(info.getBlocksCount()) : null;
         this.onBadVoxels = onBadVoxels;
     }
@@ -87,51 +62,48 @@ public final class LocalWorld {
     /** The block's id; empty if its chunk is not held or is unavailable. The address may have run off its face. */
     public synchronized OptionalInt block(BlockPos address) {
         BlockPos at = geometry.wrap(address);
-        return readable(at.chunk()) == null
-                ? OptionalInt.empty()
-                : OptionalInt.of(read(voxels -> voxels.block(at.chunk(), at.voxelIndex())));
+        ChunkPos chunk = at.chunk();
+        return held.isReadable(chunk)
+                ? OptionalInt.of(read(voxels -> voxels.block(chunk, at.voxelIndex())))
+                : OptionalInt.empty();
     }
 
     /** A copy of the chunk's block ids; empty if it is not held or is unavailable. */
     public synchronized Optional<char[]> voxels(ChunkPos at) {
-        return readable(at) == null ? Optional.empty() : Optional.of(read(voxels -> voxels.copy(at)));
+        return held.isReadable(at) ? Optional.of(read(voxels -> voxels.copy(at))) : Optional.empty();
     }
 
     /** Empty if the chunk is not held or is unavailable. */
     public synchronized OptionalLong revision(ChunkPos at) {
-        Page page = readable(at);
-        return page == null ? OptionalLong.empty() : OptionalLong.of(page.revision(at.slot()));
+        return held.isReadable(at) ? OptionalLong.of(held.revision(at)) : OptionalLong.empty();
     }
 
     /** An unavailable chunk counts as held. */
     public synchronized boolean holds(ChunkPos at) {
-        Page page = pages.get(at.page());
-        return page != null && (page.held >>> at.slot() & 1) != 0;
+        return held.contains(at);
     }
 
     /** Whether the server reported the chunk as damaged. */
     public synchronized boolean isUnavailable(ChunkPos at) {
-        return holds(at) && readable(at) == null;
+        return held.contains(at) && !held.isReadable(at);
     }
 
     public synchronized int heldCount() {
-        return heldCount;
+        return held.count();
     }
 
     public synchronized Set<ChunkPos> heldChunks() {
-        Set<ChunkPos> held = new HashSet<>();
-        pages.forEach((at, page) -> PagePos.forEachSlot(page.held, slot -> held.add(at.chunk(slot))));
-        return held;
+        return held.all();
     }
 
     /** Whether any of a chunk or a tile is within the world's height. */
     public boolean isInHeight(ChunkPos at) {
-        return at.y() >= layerOf(info.getMinY(), at) && at.y() <= layerOf(info.getMaxY(), at);
+        return held.isInHeight(at);
     }
 
     /** Whether a chunk or a tile is held, or finer ones that fill all of it that is within the world's height. */
     public synchronized boolean covers(ChunkPos at) {
-        return holds(at) || !isInHeight(at) || (at.level() > 0 && isCovered(at));
+        return held.covers(at);
     }
 
     /** The octants of a tile that are to be drawn, since nothing finer fills them: bit n is {@link ChunkPos#child} n. */
@@ -174,59 +146,7 @@ public final class LocalWorld {
 
     /** How many chunks, or tiles of the centre's level, are not {@linkplain #covers covered} in a sphere. */
     public synchronized int missing(ChunkPos center, int radiusChunks) {
-        List<ChunkPos> centers = geometry.around(center, radiusChunks).stream()
-                .map(fold -> fold.apply(center))
-                .toList();
-        int missing = 0;
-        for (int i = 0; i < centers.size(); i++) {
-            missing += missing(centers.get(i), radiusChunks, centers.subList(0, i));
-        }
-        return missing;
-    }
-
-    /** Counts those on one face, round a centre that may be off it, but for what is round the centres already done. */
-    private int missing(ChunkPos center, int radiusChunks, List<ChunkPos> done) {
-        long limit = (long) radiusChunks * radiusChunks;
-        long lowest = Math.max(center.y() - radiusChunks, layerOf(info.getMinY(), center));
-        long highest = Math.min(center.y() + radiusChunks, layerOf(info.getMaxY(), center));
-        PagePos from =
-                center.plus(-radiusChunks, lowest - center.y(), -radiusChunks).page();
-        PagePos to =
-                center.plus(radiusChunks, highest - center.y(), radiusChunks).page();
-        int missing = 0;
-        for (long y = from.y(); y <= to.y(); y++) {
-            for (long z = from.z(); z <= to.z(); z++) {
-                for (long x = from.x(); x <= to.x(); x++) {
-                    PagePos at = new PagePos(center.face(), x, y, z, center.level());
-                    Page page = pages.get(at);
-                    for (long rest = page == null ? -1 : ~page.held; rest != 0; rest &= rest - 1) {
-                        ChunkPos chunk = at.chunk(Long.numberOfTrailingZeros(rest));
-                        if (chunk.y() >= lowest
-                                && chunk.y() <= highest
-                                && chunk.distanceSquared(center) <= limit
-                                && geometry.contains(chunk)
-                                && !covers(chunk)
-                                && done.stream().noneMatch(other -> chunk.distanceSquared(other) <= limit)) {
-                            missing++;
-                        }
-                    }
-                }
-            }
-        }
-        return missing;
-    }
-
-    private boolean isCovered(ChunkPos tile) {
-        for (int octant = 0; octant < PagePos.OCTANTS; octant++) {
-            if (!covers(tile.child(octant))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static int layerOf(int y, ChunkPos like) {
-        return y >> (ChunkPos.SHIFT + like.level());
+        return held.missing(center, radiusChunks);
     }
 
     synchronized void put(ChunkPos at, long revision, Chunk chunk) {
@@ -236,7 +156,7 @@ public final class LocalWorld {
         if (store != null) {
             store.put(at, chunk.getVoxels());
         }
-        hold(at.page(), 1L << at.slot()).setRevision(at.slot(), revision);
+        held.add(at.page(), 1L << at.slot(), revision);
         if (chunk.getChangesCount() > 0) {
             Delta since =
                     Delta.newBuilder().addAllChanges(chunk.getChangesList()).build();
@@ -249,27 +169,16 @@ public final class LocalWorld {
             Voxels voxels = VoxelCodec.uniform(block);
             PagePos.forEachSlot(slots, slot -> store.put(at.chunk(slot), voxels));
         }
-        Page page = hold(at, slots);
-        if (page.revisions != null) {
-            PagePos.forEachSlot(slots, slot -> page.setRevision(slot, 0));
-        }
+        held.add(at, slots, 0);
     }
 
     synchronized void putUnavailable(PagePos at, long slots) {
         remove(at, slots);
-        hold(at, slots).unavailable |= slots;
+        held.addUnavailable(at, slots);
     }
 
     synchronized void remove(PagePos at, long slots) {
-        Page page = pages.get(at);
-        if (page == null) {
-            return;
-        }
-        heldCount -= Long.bitCount(page.held & slots);
-        page.held &= ~slots;
-        if (page.held == 0) {
-            pages.remove(at);
-        }
+        held.remove(at, slots);
         if (store != null) {
             PagePos.forEachSlot(slots, slot -> store.remove(at.chunk(slot)));
         }
@@ -277,11 +186,10 @@ public final class LocalWorld {
 
     /** Returns false for changes that the chunk has already. A light client gives an empty {@code delta}. */
     synchronized boolean apply(ChunkPos at, long fromRevision, int changeCount, Delta delta) {
-        Page page = readable(at);
-        if (page == null) {
+        if (!held.isReadable(at)) {
             throw new ProtocolException("a delta came for " + at + ", which the client does not have");
         }
-        long revision = page.revision(at.slot());
+        long revision = held.revision(at);
         if (fromRevision >= 0 && fromRevision <= revision - changeCount) {
             return false;
         }
@@ -292,24 +200,8 @@ public final class LocalWorld {
         if (store != null) {
             store.apply(at, delta);
         }
-        page.setRevision(at.slot(), revision + changeCount);
+        held.add(at.page(), 1L << at.slot(), revision + changeCount);
         return true;
-    }
-
-    private Page hold(PagePos at, long slots) {
-        if (pages.size() > MAX_PAGES) {
-            throw new ProtocolException("the server sent more than " + MAX_PAGES + " pages of chunks to hold");
-        }
-        Page page = pages.computeIfAbsent(at, unused -> new Page());
-        heldCount += Long.bitCount(slots & ~page.held);
-        page.held |= slots;
-        page.unavailable &= ~slots;
-        return page;
-    }
-
-    private @Nullable Page readable(ChunkPos at) {
-        Page page = pages.get(at.page());
-        return page != null && ((page.held & ~page.unavailable) >>> at.slot() & 1) != 0 ? page : null;
     }
 
     private <T> T read(Function<VoxelStore, T> reader) {

@@ -1,6 +1,7 @@
 package dev.loam.client;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
@@ -24,6 +25,8 @@ final class Session {
     final Welcome welcome;
     final LocalWorld world;
     private final Link link;
+    private final Geometry geometry;
+    private final int visit;
 
     volatile Limits limits;
     volatile Rendering rendering;
@@ -36,6 +39,7 @@ final class Session {
     private int wholeRadius;
     private List<Ring> wholeRings = List.of();
     private @Nullable CompletableFuture<Void> wholeView;
+    private boolean succeeded;
 
     Session(Welcome welcome, boolean keepsVoxels, Link link) {
         if (welcome.getProtocolVersion() != Protocol.VERSION) {
@@ -46,6 +50,8 @@ final class Session {
         limits = welcome.getLimits();
         rendering = welcome.getRendering();
         world = new LocalWorld(welcome.getWorld(), keepsVoxels, link::fail);
+        geometry = world.geometry();
+        visit = welcome.getVisit();
         position = Position.from(welcome.getPose());
         distance = welcome.getViewDistance();
         checkRadii(distance);
@@ -61,19 +67,22 @@ final class Session {
 
     /** A message that is meant for this world. */
     ClientMessage.Builder message() {
-        return ClientMessage.newBuilder().setVisit(welcome.getVisit());
+        return ClientMessage.newBuilder().setVisit(visit);
     }
 
     /** The player has been sent to another world, so whoever waits for a whole view waits for that world's. */
-    void succeededBy(Session next) {
-        synchronized (this) {
-            next.wholeView = wholeView;
-            wholeView = null;
-        }
+    synchronized void succeededBy(Session next) {
+        succeeded = true;
+        next.wholeView = wholeView;
+        wholeView = null;
+    }
+
+    synchronized boolean isSucceeded() {
+        return succeeded;
     }
 
     void move(Position pose) {
-        Position to = world.geometry().wrap(pose);
+        Position to = geometry.wrap(pose);
         Move.Builder move = Move.newBuilder().setPose(to.toWire());
         synchronized (this) {
             position = to;
@@ -83,7 +92,7 @@ final class Session {
     }
 
     void teleport(Position pose) {
-        Position to = world.geometry().wrap(pose);
+        Position to = geometry.wrap(pose);
         Teleport.Builder teleport = Teleport.newBuilder().setPose(to.toWire());
         synchronized (this) {
             position = to;

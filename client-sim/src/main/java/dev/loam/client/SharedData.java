@@ -73,6 +73,13 @@ public final class SharedData {
         }
     }
 
+    synchronized void replace(ChunkPos chunk, List<Datum> data) {
+        if (!chunks.isEmpty()) {
+            uncount(chunks.remove(chunk));
+        }
+        change(chunk, data);
+    }
+
     synchronized void replace(ColumnPos column, List<Datum> data) {
         uncount(columns.remove(column));
         if (!data.isEmpty()) {

@@ -2,16 +2,10 @@ package dev.loam.sim;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.client.ClientListener;
 import dev.loam.client.Disconnection;
-import dev.loam.client.OtherPlayer;
 import dev.loam.client.WorldClient;
 import dev.loam.protocol.BlockPos;
-import dev.loam.protocol.ChunkPos;
-import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
-import dev.loam.protocol.v1.ViewDistance;
-import dev.loam.protocol.v1.Welcome;
 import dev.loam.sim.report.Tally;
 import dev.loam.sim.report.Tally.Count;
 import dev.loam.sim.report.Tally.Timing;
@@ -19,10 +13,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One simulated player: the measuring and checking that every scenario shares, around a {@link Behaviour}. Owned by
+ * One simulated player: the life that every scenario shares, from login to dismissal, around a {@link Behaviour}. Owned by
  * its event loop; the main thread reads only its state and its bytes.
  */
-final class Bot implements ClientListener {
+final class Bot {
     enum State {
         CONNECTING,
         PLAYING,
@@ -35,11 +29,8 @@ final class Bot implements ClientListener {
     final Behaviour behaviour;
     final Stage stage;
     final Tally tally;
-    private final boolean decodesAll;
     /** Spreads the pings and samples of all bots over each second. */
     private final int phaseMillis;
-
-    private final ClientListener watcher;
 
     private volatile State state = State.CONNECTING;
     private volatile @Nullable WorldClient client;
@@ -52,13 +43,11 @@ final class Bot implements ClientListener {
     private int second;
     private int pingsUnanswered;
 
-    Bot(String name, Behaviour behaviour, boolean decodesAll, int index, Stage stage) {
+    Bot(String name, Behaviour behaviour, int index, Stage stage) {
         this.name = name;
         this.behaviour = behaviour;
-        this.decodesAll = decodesAll;
         this.stage = stage;
         tally = stage.tally;
-        watcher = behaviour.watcher().orElse(new ClientListener() {});
         phaseMillis = index * 37 % 1000;
     }
 
@@ -101,13 +90,11 @@ final class Bot implements ClientListener {
         client().flush();
     }
 
-    void tick() {
+    void tick(int nowMillis) {
         if ((state != State.PLAYING && state != State.SETTLED) || interrupted) {
             return;
         }
-        if (arriving && view().isWhole()) {
-            arrive();
-        }
+        arriveIfWhole();
         if (stage.timeIsUp()) {
             if (state == State.PLAYING && outstanding().isEmpty()) {
                 state = State.SETTLED;
@@ -115,7 +102,7 @@ final class Bot implements ClientListener {
         } else if (!arriving || !behaviour.readsSocket()) {
             behaviour.act(this);
         }
-        int nowSecond = (stage.millis() + phaseMillis) / 1000;
+        int nowSecond = (nowMillis + phaseMillis) / 1000;
         if (nowSecond != second && behaviour.readsSocket() && state == State.PLAYING) {
             second = nowSecond;
             ping();
@@ -143,8 +130,7 @@ final class Bot implements ClientListener {
         }
     }
 
-    @Override
-    public void onWelcome(WorldClient welcomed) {
+    void onWelcome(WorldClient welcomed) {
         client = welcomed;
         if (state == State.GONE) {
             leave();
@@ -170,8 +156,7 @@ final class Bot implements ClientListener {
         }
     }
 
-    @Override
-    public void onInterrupted(Disconnection why) {
+    void onInterrupted(Disconnection why) {
         if (behaviour.expects(why)) {
             onDropped(why);
             leave();
@@ -182,8 +167,7 @@ final class Bot implements ClientListener {
         behaviour.onInterrupted();
     }
 
-    @Override
-    public void onWorldChanged(Welcome welcome) {
+    void onWorldChanged() {
         if (interrupted) {
             interrupted = false;
             tally.add(Count.RECONNECTS, 1);
@@ -198,68 +182,7 @@ final class Bot implements ClientListener {
         }
     }
 
-    @Override
-    public void onChunk(ChunkPos chunk, long revision) {
-        tally.add(Count.CHUNKS_RECEIVED, 1);
-        tally.add(Count.TILES_RECEIVED, chunk.level() > 0 ? 1 : 0);
-        view().received(chunk);
-        if (decodesAll && client().world().voxels(chunk).isPresent()) {
-            tally.add(Count.CHUNKS_DECODED, 1);
-        }
-    }
-
-    @Override
-    public void onCacheHit(ChunkPos chunk) {
-        tally.add(Count.CHUNKS_FROM_CACHE, 1);
-    }
-
-    @Override
-    public void onUniformChunks(PagePos page, long slots, int block) {
-        tally.add(Count.CHUNKS_RECEIVED, Long.bitCount(slots));
-        tally.add(Count.TILES_RECEIVED, page.level() > 0 ? Long.bitCount(slots) : 0);
-        PagePos.forEachSlot(slots, slot -> view().received(page.chunk(slot)));
-    }
-
-    @Override
-    public void onUnavailable(PagePos page, long slots) {
-        tally.add(Count.CHUNKS_UNAVAILABLE, Long.bitCount(slots));
-    }
-
-    @Override
-    public void onDelta(ChunkPos chunk, long revision) {
-        tally.add(Count.DELTAS_RECEIVED, 1);
-    }
-
-    @Override
-    public void onViewComplete(ChunkPos center, int radiusChunks) {
-        tally.add(Count.VIEWS_CHECKED, 1);
-        view().completed(center, radiusChunks);
-        if (arriving && view().isWhole()) {
-            arrive();
-        }
-    }
-
-    @Override
-    public void onHorizonComplete(ChunkPos center) {
-        tally.add(Count.HORIZONS_CHECKED, 1);
-        view().horizon.completed(center);
-        if (arriving && view().isWhole()) {
-            arrive();
-        }
-    }
-
-    @Override
-    public void onUnload(PagePos page, long slots) {
-        view().horizon.unloaded(page, slots);
-    }
-
-    @Override
-    public void onViewDistance(ViewDistance distance) {
-        view().resized(distance);
-    }
-
-    @Override
-    public void onCorrection(Position position, String detail) {
+    void onCorrection(Position position, String detail) {
         tally.add(Count.CORRECTIONS, 1);
         view().movedTo(position.block().chunk());
         offPath = true;
@@ -269,18 +192,7 @@ final class Bot implements ClientListener {
         }
     }
 
-    @Override
-    public void onPlayerMoved(OtherPlayer player) {
-        watcher.onPlayerMoved(player);
-    }
-
-    @Override
-    public void onCrowd() {
-        watcher.onCrowd();
-    }
-
-    @Override
-    public void onDisconnect(Disconnection why) {
+    void onDisconnect(Disconnection why) {
         switch (why.cause()) {
             case CLOSED -> {}
             case CLIENT_FAULT -> tally.problem(name + " failed: " + why.detail());
@@ -311,7 +223,10 @@ final class Bot implements ClientListener {
                 this::mismatch);
     }
 
-    private void arrive() {
+    void arriveIfWhole() {
+        if (!arriving || !view().isWhole()) {
+            return;
+        }
         if (!hadWholeView) {
             stage.ready();
             tally.add(Count.BOTS_TOO_LATE, stage.timeIsUp() ? 1 : 0);
@@ -355,7 +270,7 @@ final class Bot implements ClientListener {
         }
     }
 
-    private ViewCheck view() {
+    ViewCheck view() {
         return requireNonNull(view);
     }
 }

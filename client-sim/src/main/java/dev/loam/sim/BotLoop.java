@@ -13,15 +13,17 @@ final class BotLoop {
     private static final long SLICE_NANOS = TimeUnit.SECONDS.toNanos(1) / Protocol.TICKS_PER_SECOND / SLICES;
 
     final EventLoop loop;
+    private final Stage stage;
     private final Tally tally;
     private final List<Bot> bots = new ArrayList<>();
     private long dueNanos;
     private int slice;
     private boolean dismissed;
 
-    BotLoop(EventLoop loop, Tally tally) {
+    BotLoop(EventLoop loop, Stage stage) {
         this.loop = loop;
-        this.tally = tally;
+        this.stage = stage;
+        tally = stage.tally;
         loop.execute(() -> {
             dueNanos = System.nanoTime();
             tickSlices();
@@ -53,9 +55,10 @@ final class BotLoop {
         tally.add(Tally.Count.SIM_TICKS_MISSED, missed * bots.size() / SLICES);
         int ticks = 0;
         for (; dueNanos <= now; dueNanos += SLICE_NANOS) {
+            int nowMillis = stage.millis();
             for (int i = slice; i < bots.size(); i += SLICES, ticks++) {
                 Bot bot = bots.get(i);
-                bot.guard(bot::tick);
+                bot.guard(() -> bot.tick(nowMillis));
             }
             slice = (slice + 1) % SLICES;
         }

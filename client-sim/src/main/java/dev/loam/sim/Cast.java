@@ -92,7 +92,8 @@ final class Cast {
         List<Track> tracks = IntStream.range(0, count)
                 .mapToObj(i -> new Track(name(Scenario.CROWD, i), walk(i)))
                 .toList();
-        Map<String, Track> byName = tracks.stream().collect(Collectors.toMap(track -> track.name, track -> track));
+        Map<String, Integer> byName =
+                IntStream.range(0, count).boxed().collect(Collectors.toMap(i -> tracks.get(i).name, i -> i));
         return i ->
                 new Walker(tracks.get(i), i < options.sample ? new CrowdCheck(tracks.get(i), tracks, byName) : null);
     }

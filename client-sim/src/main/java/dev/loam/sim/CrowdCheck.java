@@ -8,10 +8,8 @@ import dev.loam.protocol.Protocol;
 import dev.loam.protocol.v1.Limits;
 import dev.loam.sim.report.Tally.Count;
 import dev.loam.sim.report.Tally.Timing;
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,12 +38,23 @@ final class CrowdCheck implements ClientListener {
 
     private final Track own;
     private final List<Track> tracks;
-    private final Map<String, Track> byName;
+    private final Map<String, Integer> indexByName;
     private final double[] distances;
     private final int[] inRangeSinceMillis;
     private final boolean[] blamed;
-    private final IntSet inMessage = new IntOpenHashSet();
-    private final DoubleArrayList around = new DoubleArrayList();
+
+    /** What the watcher has of each walker, and the numbers of the move and of the message that it had that from. */
+    private final @Nullable OtherPlayer[] shown;
+
+    private final int[] shownMoves;
+    private final long[] shownInMessage;
+    private final Map<Integer, OtherPlayer> strangers = new HashMap<>();
+
+    /** The distances of the nearest players and of the next one, in order. */
+    private final double[] nearest = new double[NEAREST + 1];
+
+    private int aroundCount;
+    private long messageNumber = 1;
 
     private @Nullable Bot watcher;
     private int serverMillis;
@@ -58,10 +67,13 @@ final class CrowdCheck implements ClientListener {
     private int restingSinceMillis = -1;
     private boolean finished;
 
-    CrowdCheck(Track own, List<Track> tracks, Map<String, Track> byName) {
+    CrowdCheck(Track own, List<Track> tracks, Map<String, Integer> indexByName) {
         this.own = own;
         this.tracks = tracks;
-        this.byName = byName;
+        this.indexByName = indexByName;
+        shown = new OtherPlayer[tracks.size()];
+        shownMoves = new int[tracks.size()];
+        shownInMessage = new long[tracks.size()];
         distances = new double[tracks.size()];
         blamed = new boolean[tracks.size()];
         inRangeSinceMillis = new int[tracks.size()];
@@ -78,17 +90,33 @@ final class CrowdCheck implements ClientListener {
 
     @Override
     public void onPlayerMoved(OtherPlayer player) {
-        inMessage.add(player.id());
-        Track track = trackOf(player);
-        if (track == null || watcher == null) {
+        Integer index = indexByName.get(player.name());
+        if (index == null || !tracks.get(index).mayBe(player.id())) {
+            strangers.put(player.id(), player);
             return;
         }
+        Track track = tracks.get(index);
         int move = track.moveShownBy(player.position());
+        shown[index] = player;
+        shownMoves[index] = move;
+        shownInMessage[index] = messageNumber;
+        if (watcher == null || !track.isOnline()) {
+            return;
+        }
         Geometry geometry = watcher.client().world().geometry();
         if (geometry.distance(player.position(), track.positionOf(move)) > EXACT_BLOCKS) {
-            blame(watcher, tracks.indexOf(track), "was shown at a place where it never was");
+            blame(watcher, index, "was shown at a place where it never was");
         } else if (move > 0) {
             serverMillis = Math.max(serverMillis, track.sentMillis(move));
+        }
+    }
+
+    @Override
+    public void onPlayerLeft(OtherPlayer player) {
+        strangers.remove(player.id());
+        Integer index = indexByName.get(player.name());
+        if (index != null && player.equals(shown[index])) {
+            shown[index] = null;
         }
     }
 
@@ -97,7 +125,7 @@ final class CrowdCheck implements ClientListener {
         if (watcher != null) {
             check(watcher, true);
         }
-        inMessage.clear();
+        messageNumber++;
     }
 
     /** A Pong follows all that the server had sent before, so time moves on even if no Crowd message comes. */
@@ -125,13 +153,13 @@ final class CrowdCheck implements ClientListener {
         for (int i = 0; i < distances.length; i++) {
             Track track = tracks.get(i);
             if (distances[i] <= limits.getPlayerEnterDistance() - MARGIN_BLOCKS) {
-                if (moveSeen(bot, track) != track.lastMove()) {
+                if (moveSeen(i) != track.lastMove()) {
                     return Optional.of("seeing " + track.name + " at its final position");
                 }
                 seenAtRest++;
             } else if (Double.isFinite(distances[i])
                     && distances[i] > limits.getPlayerLeaveDistance() + MARGIN_BLOCKS
-                    && moveSeen(bot, track) >= 0) {
+                    && moveSeen(i) >= 0) {
                 return Optional.of("seeing " + track.name + " leave, who is out of range");
             }
         }
@@ -150,8 +178,8 @@ final class CrowdCheck implements ClientListener {
         }
         checkedMillis = serverMillis;
         measure(bot, serverMillis);
-        int allowedMillis = 1000 * -Math.floorDiv(-around.size(), PLAYERS_PER_SECOND) + SLACK_MILLIS;
-        double nearLimit = around.size() > NEAREST ? around.getDouble(NEAREST) - MARGIN_BLOCKS : Double.MAX_VALUE;
+        int allowedMillis = 1000 * -Math.floorDiv(-aroundCount, PLAYERS_PER_SECOND) + SLACK_MILLIS;
+        double nearLimit = nearest[NEAREST] - MARGIN_BLOCKS;
         double range = bot.client().limits().getPlayerEnterDistance() - MARGIN_BLOCKS;
         int longestMillis = -1;
         hasCompany = false;
@@ -162,7 +190,7 @@ final class CrowdCheck implements ClientListener {
                 continue;
             }
             inRangeSinceMillis[i] = Math.min(inRangeSinceMillis[i], serverMillis);
-            int seen = moveSeen(bot, track);
+            int seen = moveSeen(i);
             hasCompany |= seen > 0;
             int waitedMillis = seen == track.lastMove()
                     ? 0
@@ -182,12 +210,12 @@ final class CrowdCheck implements ClientListener {
 
     /** A near walker is due in a message if it had sent a move that the watcher had not been shown. */
     private void checkNearest(Bot bot, int index, int waitedMillis) {
-        boolean shown = inMessage.contains(tracks.get(index).playerId());
-        if (shown || waitedMillis > 0) {
+        boolean inMessage = shownInMessage[index] == messageNumber;
+        if (inMessage || waitedMillis > 0) {
             nearestDue++;
             bot.tally.add(Count.CROWD_NEAREST_DUE, 1);
         }
-        if (!shown && waitedMillis > 0) {
+        if (!inMessage && waitedMillis > 0) {
             nearestSkipped++;
             bot.tally.add(Count.CROWD_NEAREST_SKIPPED, 1);
             if (waitedMillis > SLACK_MILLIS) {
@@ -206,40 +234,45 @@ final class CrowdCheck implements ClientListener {
         }
     }
 
-    /** Finds each walker's distance, and sorts those of all players around, strangers included. */
+    /** Finds each walker's distance, and counts and ranks all players around, strangers included. */
     private void measure(Bot bot, int millis) {
         Geometry geometry = bot.client().world().geometry();
         Position here = own.whereAt(millis);
+        Position position = bot.client().position();
         int reach = bot.client().limits().getPlayerLeaveDistance();
-        around.clear();
+        aroundCount = 0;
+        Arrays.fill(nearest, Double.MAX_VALUE);
         for (int i = 0; i < distances.length; i++) {
             Track track = tracks.get(i);
+            OtherPlayer seen = shown[i];
             distances[i] = Double.POSITIVE_INFINITY;
-            if (track != own && track.isOnline()) {
+            if (!track.isOnline() && seen != null) {
+                rank(geometry.distance(seen.position(), position));
+            } else if (track != own && track.isOnline()) {
                 distances[i] = geometry.distance(track.whereAt(millis), here);
             }
             if (distances[i] <= reach) {
-                around.add(distances[i]);
+                rank(distances[i]);
             }
         }
-        Position position = bot.client().position();
-        for (OtherPlayer player : bot.client().players().values()) {
-            if (trackOf(player) == null) {
-                around.add(geometry.distance(player.position(), position));
+        strangers.values().forEach(player -> rank(geometry.distance(player.position(), position)));
+    }
+
+    private void rank(double distance) {
+        aroundCount++;
+        if (distance < nearest[NEAREST]) {
+            int at = NEAREST;
+            for (; at > 0 && nearest[at - 1] > distance; at--) {
+                nearest[at] = nearest[at - 1];
             }
+            nearest[at] = distance;
         }
-        Arrays.sort(around.elements(), 0, around.size());
     }
 
     /** The number of the walker's move that the watcher has, or -1 if it does not see that walker. */
-    private static int moveSeen(Bot bot, Track track) {
-        OtherPlayer seen = bot.client().players().get(track.playerId());
-        return seen == null || !seen.name().equals(track.name) ? -1 : track.moveShownBy(seen.position());
-    }
-
-    private @Nullable Track trackOf(OtherPlayer player) {
-        Track track = byName.get(player.name());
-        return track != null && track.isOnline() && track.playerId() == player.id() ? track : null;
+    private int moveSeen(int index) {
+        OtherPlayer seen = shown[index];
+        return seen == null || !tracks.get(index).mayBe(seen.id()) ? -1 : shownMoves[index];
     }
 
     /** Each walker counts once. */

@@ -37,9 +37,8 @@ final class HorizonCheck {
     }
 
     void movedTo(ChunkPos center) {
-        if (trail.add(center)) {
-            whole = confirmed && center.equals(trail.oldest()) && world.gaps(center, rings) == 0;
-        }
+        trail.add(center);
+        whole = confirmed && center.equals(trail.oldest()) && world.gaps(center, rings) == 0;
     }
 
     void resized(List<Ring> changed) {

@@ -64,9 +64,9 @@ final class Run {
             Welcome welcome = target.scout(options.prefix + "-" + first + "-scout", group);
             List<Role> roles = new Cast(options, welcome, console::note).roles(ledger, toVerify);
             List<String> tokens = target.tokens(roles.stream().map(Role::name).toList());
-            Stream.generate(group::next).limit(options.threads).forEach(loop -> loops.add(new BotLoop(loop, tally)));
             warmUp();
             Stage stage = new Stage(tally);
+            Stream.generate(group::next).limit(options.threads).forEach(loop -> loops.add(new BotLoop(loop, stage)));
             try {
                 watch(stage, target, roles, tokens, ledger);
             } finally {
@@ -142,14 +142,14 @@ final class Run {
 
     private void logIn(Role role, String token, Target target, Stage stage) {
         Behaviour behaviour = role.behaviour();
-        Bot bot = new Bot(role.name(), behaviour, role.decodesAll(), bots.size(), stage);
+        Bot bot = new Bot(role.name(), behaviour, bots.size(), stage);
         BotLoop loop = loops.get(bots.size() % loops.size());
         bots.add(bot);
         loop.add(bot);
         // The bot hears of its welcome, or of a failure, as the listener.
         var unused = target.login(role.name(), token)
                 .loops(loop.loop)
-                .listener(bot)
+                .listener(new BotListener(bot, role.decodesAll()))
                 .start(role.start())
                 .viewDistance(role.viewBlocks())
                 .horizon(options.horizonBlocks)

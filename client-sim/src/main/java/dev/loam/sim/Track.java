@@ -58,8 +58,9 @@ final class Track {
         return lastMove >= 0 && !gone;
     }
 
-    int playerId() {
-        return playerId;
+    /** Others may be shown the walker before it has read its own id. */
+    boolean mayBe(int id) {
+        return lastMove < 0 || playerId == id;
     }
 
     int lastMove() {

@@ -23,16 +23,11 @@ final class Trail {
         return centers.getLast();
     }
 
-    /** Returns false if the bot was there already. */
-    boolean add(ChunkPos center) {
-        if (center.equals(newest())) {
-            return false;
-        }
+    void add(ChunkPos center) {
         centers.addLast(center);
         if (centers.size() > MAX_CHUNKS) {
             centers.removeFirst();
         }
-        return true;
     }
 
     /** Forgets what came before a chunk. Returns false if that is not on the trail. */

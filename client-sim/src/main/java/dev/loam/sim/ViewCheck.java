@@ -2,6 +2,7 @@ package dev.loam.sim;
 
 import dev.loam.client.LocalWorld;
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.PagePos;
 import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.sim.report.Tally;
 import dev.loam.sim.report.Tally.Count;
@@ -18,6 +19,11 @@ final class ViewCheck {
     private final Trail trail;
 
     private ViewDistance distance;
+    private ChunkPos newest;
+
+    /** Nothing near the newest chunk was missing when that was last counted, and nothing has been unloaded since. */
+    private boolean nearIsHeld;
+
     private boolean confirmed;
     private boolean whole;
 
@@ -25,6 +31,7 @@ final class ViewCheck {
         this.world = world;
         this.distance = distance;
         this.mismatch = mismatch;
+        newest = start;
         trail = new Trail(start);
         horizon = new HorizonCheck(world, distance.getRingsList(), start, mismatch);
     }
@@ -35,8 +42,11 @@ final class ViewCheck {
     }
 
     void movedTo(ChunkPos center) {
-        horizon.movedTo(center);
-        if (trail.add(center)) {
+        if (!center.equals(newest)) {
+            newest = center;
+            nearIsHeld = false;
+            horizon.movedTo(center);
+            trail.add(center);
             // After a step out and back that the server never saw, it has nothing new to say.
             whole = confirmed && center.equals(trail.oldest()) && world.missing(center, distance.getLoadRadius()) == 0;
         }
@@ -44,6 +54,7 @@ final class ViewCheck {
 
     void resized(ViewDistance changed) {
         distance = changed;
+        nearIsHeld = false;
         horizon.resized(changed.getRingsList());
     }
 
@@ -52,29 +63,40 @@ final class ViewCheck {
             mismatch.accept(chunk + " was sent, which is outside the world's height");
         } else if (chunk.level() > 0) {
             horizon.received(chunk);
-        } else if (!trail.wasWithin(distance.getUnloadRadius(), chunk, world.geometry())) {
-            mismatch.accept(chunk + " was sent, which is outside the unload radius of " + trail.newest());
+        } else if (!wasInRange(chunk)) {
+            mismatch.accept(chunk + " was sent, which is outside the unload radius of " + newest);
         }
+    }
+
+    private boolean wasInRange(ChunkPos chunk) {
+        int radius = distance.getUnloadRadius();
+        return chunk.distanceSquared(newest) <= (long) radius * radius
+                || trail.wasWithin(radius, chunk, world.geometry());
+    }
+
+    void unloaded(PagePos page, long slots) {
+        nearIsHeld = false;
+        horizon.unloaded(page, slots);
     }
 
     void completed(ChunkPos center, int radiusChunks) {
         if (radiusChunks != distance.getLoadRadius() || !trail.confirm(center)) {
-            mismatch.accept(
-                    "a view of radius " + radiusChunks + " at " + center + " was called whole, but the bot has radius "
-                            + distance.getLoadRadius() + " at " + trail.newest());
+            mismatch.accept("a view of radius " + radiusChunks + " at " + center
+                    + " was called whole, but the bot has radius " + distance.getLoadRadius() + " at " + newest);
             return;
         }
         horizon.chunksCompleted();
         confirmed = true;
-        whole = center.equals(trail.newest());
+        whole = center.equals(newest);
         int missing = world.missing(center, radiusChunks);
+        nearIsHeld = whole && missing == 0;
         if (missing > 0) {
             mismatch.accept("the view at " + center + " was called whole, but lacks " + missing + " chunks");
         }
     }
 
     void sampleMissing(Tally tally) {
-        ChunkPos center = trail.newest();
+        ChunkPos center = newest;
         int radius = Math.min(NEAR_CHUNKS, distance.getLoadRadius());
         int wanted = 0;
         for (int y = -radius; y <= radius; y++) {
@@ -84,6 +106,8 @@ final class ViewCheck {
             }
         }
         tally.add(Count.NEAR_CHUNKS_SAMPLED, wanted);
-        tally.add(Count.NEAR_CHUNKS_MISSING, world.missing(center, radius));
+        int missing = nearIsHeld ? 0 : world.missing(center, radius);
+        nearIsHeld = missing == 0;
+        tally.add(Count.NEAR_CHUNKS_MISSING, missing);
     }
 }

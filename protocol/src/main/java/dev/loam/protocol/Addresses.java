@@ -25,14 +25,18 @@ final class Addresses {
 
     /** Refuses an address outside the legal space, whose units are {@code 1 << shift} blocks. */
     static void check(Address address, int shift) {
-        if (address.getFace() < 0 || address.getFace() >= Planet.FACES) {
-            throw new ProtocolException("face " + address.getFace() + " does not exist");
+        check(address.getFace(), address.getX(), address.getY(), address.getZ(), address.getLevel(), shift);
+    }
+
+    static void check(int face, long x, long y, long z, int level, int shift) {
+        if (face < 0 || face >= Planet.FACES) {
+            throw new ProtocolException("face " + face + " does not exist");
         }
-        if (address.getLevel() < 0 || address.getLevel() > (shift == 0 ? 0 : Protocol.MAX_LEVEL)) {
-            throw new ProtocolException("level " + address.getLevel() + " does not exist here");
+        if (level < 0 || level > (shift == 0 ? 0 : Protocol.MAX_LEVEL)) {
+            throw new ProtocolException("level " + level + " does not exist here");
         }
         long limit = BlockPos.LIMIT >> shift;
-        if (beyond(address.getX(), limit) || beyond(address.getY(), limit) || beyond(address.getZ(), limit)) {
+        if (beyond(x, limit) || beyond(y, limit) || beyond(z, limit)) {
             throw new ProtocolException("a coordinate is more than 2^60 blocks from the origin");
         }
     }

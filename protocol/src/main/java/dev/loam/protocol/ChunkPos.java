@@ -25,8 +25,13 @@ public record ChunkPos(int face, long x, long y, long z, int level) {
 
     /** Reads a chunk's address, and throws {@link ProtocolException} if it is outside the legal space. */
     public static ChunkPos from(Address address) {
-        Addresses.check(address, SHIFT);
-        return new ChunkPos(address.getFace(), address.getX(), address.getY(), address.getZ(), address.getLevel());
+        return checked(address.getFace(), address.getX(), address.getY(), address.getZ(), address.getLevel());
+    }
+
+    /** As {@link #from}, for an address that was read without a message being made of it. */
+    public static ChunkPos checked(int face, long x, long y, long z, int level) {
+        Addresses.check(face, x, y, z, level, SHIFT);
+        return new ChunkPos(face, x, y, z, level);
     }
 
     /** The index of the voxel at an offset within a chunk. */
