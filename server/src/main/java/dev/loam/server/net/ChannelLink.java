@@ -15,28 +15,30 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
- * Writes frames to a socket, packed into a few direct buffers: copying a frame costs less than a write of its own. Each
- * buffer is no larger than its frames, so that what Netty counts as waiting is what the client really costs.
+ * Writes frames to a socket, packed into batches: copying a frame costs less than a write of its own.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel, which is what is listened for.
 final class ChannelLink implements Link, GameLoop.Pending {
     /** How long a client has to read why it was dropped. Closing at once could reset the connection and lose that. */
     static final Duration LINGER = Duration.ofSeconds(1);
 
-    private static final int BUFFER_BYTES = 64 << 10;
+    /** Small enough that the kernel copies a batch from the processor's cache. */
+    static final int BUFFER_BYTES = 128 << 10;
 
     /** Terrain and news stop while the socket is not writable, so only a client that asks and never reads gets here. */
     private static final int MAX_BACKLOG_BYTES = 1 << 20;
 
     private final SocketChannel channel;
+    private final Outlet outlet;
     private final Envelope envelope;
     private final Consumer<ServerMessage> onLastMessage;
     private final List<byte[]> frames = new ArrayList<>();
     private int frameBytes;
     private boolean open = true;
 
-    ChannelLink(SocketChannel channel, Envelope envelope, Consumer<ServerMessage> onLastMessage) {
+    ChannelLink(SocketChannel channel, ByteBuf sendBuffer, Envelope envelope, Consumer<ServerMessage> onLastMessage) {
         this.channel = channel;
+        outlet = new Outlet(channel, sendBuffer);
         this.envelope = envelope;
         this.onLastMessage = onLastMessage;
     }
@@ -50,10 +52,8 @@ final class ChannelLink implements Link, GameLoop.Pending {
         if (!open) {
             return;
         }
-        if (frameBytes + frame.length > BUFFER_BYTES) {
-            handOver();
-            // The kernel then copies it from the processor's cache, and the next buffer reuses the same memory.
-            channel.flush();
+        if (frameBytes + frame.length > BUFFER_BYTES - Envelope.MAX_HEADER_BYTES) {
+            sendBatch();
         }
         frames.add(frame);
         frameBytes += frame.length;
@@ -61,16 +61,15 @@ final class ChannelLink implements Link, GameLoop.Pending {
 
     @Override
     public void flush() {
-        handOver();
-        channel.flush();
-        if (!channel.isWritable() && channel.isActive() && channel.bytesBeforeWritable() > MAX_BACKLOG_BYTES) {
+        sendBatch();
+        if (outlet.backlogBytes() > MAX_BACKLOG_BYTES) {
             disconnect(Disconnect.Reason.TIMED_OUT, "the client does not read the answers that it asks for");
         }
     }
 
     @Override
     public boolean isWritable() {
-        return channel.isWritable();
+        return outlet.isWritable();
     }
 
     @Override
@@ -78,6 +77,11 @@ final class ChannelLink implements Link, GameLoop.Pending {
         endWith(ServerMessage.newBuilder()
                 .setDisconnect(Disconnect.newBuilder().setReason(reason).setDetail(detail))
                 .build());
+    }
+
+    /** Sends bytes of the transport's own, between two batches. */
+    void sendControl(ByteBuf bytes) {
+        outlet.queue(bytes);
     }
 
     /** Ends the connection with a verdict that does not admit the player. */
@@ -98,8 +102,8 @@ final class ChannelLink implements Link, GameLoop.Pending {
         write(Frames.of(last));
         open = false;
         onLastMessage.accept(last);
-        handOver();
-        channel.writeAndFlush(envelope.last()).addListener(written -> channel.shutdownOutput());
+        sendBatch();
+        outlet.queue(envelope.last()).addListener(written -> channel.shutdownOutput());
         var closing = channel.eventLoop().schedule(this::reset, LINGER.toNanos(), TimeUnit.NANOSECONDS);
         channel.closeFuture().addListener(closed -> closing.cancel(false));
     }
@@ -128,17 +132,14 @@ final class ChannelLink implements Link, GameLoop.Pending {
         closeNow();
     }
 
-    private void handOver() {
+    private void sendBatch() {
         if (!frames.isEmpty()) {
-            channel.write(pack(), channel.voidPromise());
+            ByteBuf batch = outlet.buffer(Envelope.MAX_HEADER_BYTES + frameBytes);
+            envelope.open(batch, frameBytes);
+            frames.forEach(batch::writeBytes);
+            frames.clear();
+            frameBytes = 0;
+            outlet.send(batch);
         }
-    }
-
-    private ByteBuf pack() {
-        ByteBuf buffer = envelope.open(channel.alloc(), frameBytes);
-        frames.forEach(buffer::writeBytes);
-        frames.clear();
-        frameBytes = 0;
-        return buffer;
     }
 }

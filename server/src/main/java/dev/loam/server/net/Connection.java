@@ -47,7 +47,6 @@ final class Connection extends FrameDecoder {
     private final ChannelLink link;
     private final Allowance messages = Allowance.forClient(System.nanoTime());
     private final Future<?> loginDeadline;
-    private @Nullable String proxiedAddress;
     private @Nullable Session session;
     private boolean loginReceived;
     private int partialBytes;
@@ -64,7 +63,7 @@ final class Connection extends FrameDecoder {
         this.gate = gate;
         this.config = config;
         this.log = log;
-        link = new ChannelLink(channel, envelope, this::disconnected);
+        link = new ChannelLink(channel, loop.sendBuffer(), envelope, this::disconnected);
         loginDeadline = channel.eventLoop()
                 .schedule(
                         () -> link.disconnect(TIMED_OUT, "no login came in time"),
@@ -74,7 +73,7 @@ final class Connection extends FrameDecoder {
         loop.opened(link);
     }
 
-    static Connection install(
+    static void install(
             SocketChannel channel,
             Envelope envelope,
             GameLoop loop,
@@ -86,21 +85,6 @@ final class Connection extends FrameDecoder {
             channel.pipeline().addLast(new WebSocketFrames(connection.link, config.messagesPerSecond()));
         }
         channel.pipeline().addLast(connection);
-        return connection;
-    }
-
-    void proxiedFrom(@Nullable String address) {
-        proxiedAddress = address;
-    }
-
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
-        if (bytes instanceof HAProxyMessage header) {
-            proxiedAddress = header.sourceAddress();
-            header.release();
-        } else {
-            super.channelRead(context, bytes);
-        }
     }
 
     @Override
@@ -239,7 +223,7 @@ final class Connection extends FrameDecoder {
     }
 
     private String who() {
-        String address = proxiedAddress != null ? proxiedAddress : String.valueOf(channel.remoteAddress());
+        String address = ProxyHeader.clientAddress(channel);
         return session == null ? address : session.name() + " at " + address;
     }
 }

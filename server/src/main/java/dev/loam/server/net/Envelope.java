@@ -8,9 +8,7 @@ import io.netty.buffer.Unpooled;
 enum Envelope {
     TCP {
         @Override
-        ByteBuf open(ByteBufAllocator allocator, int bytes) {
-            return allocator.directBuffer(bytes);
-        }
+        void open(ByteBuf batch, int bytes) {}
 
         @Override
         ByteBuf last() {
@@ -21,8 +19,8 @@ enum Envelope {
     /** A batch is one binary message, whose header shares its buffer: no copy and no write is added. */
     WEBSOCKET {
         @Override
-        ByteBuf open(ByteBufAllocator allocator, int bytes) {
-            return WebSocketFrames.binary(allocator, bytes);
+        void open(ByteBuf batch, int bytes) {
+            WebSocketFrames.writeHeader(batch, bytes);
         }
 
         @Override
@@ -31,8 +29,10 @@ enum Envelope {
         }
     };
 
-    /** A buffer with room for exactly this many more bytes. */
-    abstract ByteBuf open(ByteBufAllocator allocator, int bytes);
+    static final int MAX_HEADER_BYTES = 10;
+
+    /** Writes what goes before a batch of this many bytes. */
+    abstract void open(ByteBuf batch, int bytes);
 
     /** What follows the last batch. */
     abstract ByteBuf last();

@@ -25,7 +25,6 @@ public final class GameListener implements AutoCloseable {
     private static final int BACKLOG = 8192;
 
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(128 << 10, 512 << 10);
-    private static final int MAX_PROXY_TLV_BYTES = 4096;
 
     private final GameLoops loops;
     private final Gate gate;
@@ -63,7 +62,7 @@ public final class GameListener implements AutoCloseable {
                         channel,
                         loops.of(channel.eventLoop()),
                         rules,
-                        proxied -> play(channel, Envelope.WEBSOCKET).proxiedFrom(proxied)));
+                        () -> play(channel, Envelope.WEBSOCKET)));
     }
 
     /** Stops accepting. Those who are connected stay. */
@@ -89,13 +88,13 @@ public final class GameListener implements AutoCloseable {
         return ((InetSocketAddress) listener.localAddress()).getPort();
     }
 
-    private Connection play(SocketChannel channel, Envelope envelope) {
-        return Connection.install(channel, envelope, loops.of(channel.eventLoop()), gate, config, log);
+    private void play(SocketChannel channel, Envelope envelope) {
+        Connection.install(channel, envelope, loops.of(channel.eventLoop()), gate, config, log);
     }
 
     private void secure(SocketChannel channel) {
         if (config.proxyProtocol()) {
-            channel.pipeline().addLast(new HAProxyMessageDecoder(MAX_PROXY_TLV_BYTES));
+            ProxyHeader.install(channel);
         }
         if (tls != null) {
             SslHandler handler = tls.newHandler(channel.alloc());

@@ -65,21 +65,20 @@ final class WebConnection extends SimpleChannelInboundHandler<FullHttpRequest> i
     private final SocketChannel channel;
     private final GameLoop loop;
     private final Rules rules;
-    private final Consumer<@Nullable String> play;
-    private @Nullable String proxiedAddress;
+    private final Runnable play;
     private @Nullable Future<?> deadline;
     private boolean busy;
     private boolean last;
 
-    private WebConnection(SocketChannel channel, GameLoop loop, Rules rules, Consumer<@Nullable String> play) {
+    private WebConnection(SocketChannel channel, GameLoop loop, Rules rules, Runnable play) {
         this.channel = channel;
         this.loop = loop;
         this.rules = rules;
         this.play = play;
     }
 
-    /** On an upgrade, {@code play} gets the address from the PROXY header, if any, and adds the game's handlers. */
-    static void install(SocketChannel channel, GameLoop loop, Rules rules, Consumer<@Nullable String> play) {
+    /** On an upgrade, {@code play} adds the game's handlers. */
+    static void install(SocketChannel channel, GameLoop loop, Rules rules, Runnable play) {
         channel.pipeline()
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig().setMaxHeaderSize(MAX_HEADER_BYTES)),
@@ -108,16 +107,6 @@ final class WebConnection extends SimpleChannelInboundHandler<FullHttpRequest> i
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         channel.close();
-    }
-
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
-        if (message instanceof HAProxyMessage header) {
-            proxiedAddress = header.sourceAddress();
-            header.release();
-        } else {
-            super.channelRead(context, message);
-        }
     }
 
     @Override
@@ -160,7 +149,7 @@ final class WebConnection extends SimpleChannelInboundHandler<FullHttpRequest> i
             channel.writeAndFlush(switching);
             ChannelPipeline pipeline = channel.pipeline();
             pipeline.remove(this).remove(Aggregator.class);
-            play.accept(proxiedAddress);
+            play.run();
             pipeline.remove(HttpServerCodec.class); // Last, since it passes on the bytes that came after the request.
         }
     }

@@ -50,15 +50,16 @@ final class WebSocketFrames extends ChannelInboundHandlerAdapter {
         framesPerSecond = Math.max(MIN_FRAMES_PER_SECOND, 2 * messagesPerSecond);
     }
 
-    /** The header of a binary message, with room after it for the payload. */
-    static ByteBuf binary(ByteBufAllocator allocator, int bytes) {
-        int extra = bytes <= MAX_SHORT_BYTES ? 0 : bytes <= 0xFFFF ? Short.BYTES : Long.BYTES;
-        ByteBuf out = allocator.directBuffer(2 + extra + bytes).writeByte(FINAL | BINARY);
-        return switch (extra) {
-            case 0 -> out.writeByte(bytes);
-            case Short.BYTES -> out.writeByte(LENGTH_IN_TWO_BYTES).writeShort(bytes);
-            default -> out.writeByte(LENGTH_IN_EIGHT_BYTES).writeLong(bytes);
-        };
+    /** The header of a binary message. */
+    static void writeHeader(ByteBuf out, int bytes) {
+        out.writeByte(FINAL | BINARY);
+        if (bytes <= MAX_SHORT_BYTES) {
+            out.writeByte(bytes);
+        } else if (bytes <= 0xFFFF) {
+            out.writeByte(LENGTH_IN_TWO_BYTES).writeShort(bytes);
+        } else {
+            out.writeByte(LENGTH_IN_EIGHT_BYTES).writeLong(bytes);
+        }
     }
 
     static ByteBuf close() {
@@ -118,10 +119,10 @@ final class WebSocketFrames extends ChannelInboundHandlerAdapter {
 
     private void answer(ChannelHandlerContext context, int opcode, ByteBuf payload) {
         if (opcode == CLOSE) {
-            context.writeAndFlush(close());
+            link.sendControl(close());
             context.close();
-        } else if (opcode == PING && context.channel().isWritable()) {
-            context.writeAndFlush(control(PONG, payload.readableBytes()).writeBytes(payload));
+        } else if (opcode == PING && link.isWritable()) {
+            link.sendControl(control(PONG, payload.readableBytes()).writeBytes(payload));
         }
     }
 

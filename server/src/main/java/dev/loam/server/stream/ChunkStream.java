@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
  * that keeps chunks stays owed, and is left alone, until the client answers.
  */
 final class ChunkStream {
+    /**
+     * The chunks within three of the player always go strictly in order. Beyond them, a fast link gets the rest of a
+     * page along with its nearest chunk: they lie side by side in memory, and delay the next by milliseconds.
+     */
+    private static final int CLOSE_RANKS = 123;
+
     private final int level;
     private final Retiring retiring;
     private final Pacer pacer;
@@ -169,12 +175,8 @@ final class ChunkStream {
         for (int rank = firstRank; readyCount > 0 && pacer.hasRoomForTerrain(); rank++) {
             rank = view.nextRank(rank, ready);
             int cell = view.cellAtRank(rank);
-            int slot = view.slotAtRank(rank);
-            long sent = isLeftToOffers(cell, slot) ? 0 : send(holding.page(cell), slot, ready[cell]);
-            given[cell] |= sent;
-            owed[cell] &= ~sent;
-            owedCount -= Long.bitCount(sent);
-            long done = sent | 1L << slot;
+            boolean byPage = rank >= CLOSE_RANKS && pacer.isFast();
+            long done = serve(cell, byPage ? ready[cell] : 1L << view.slotAtRank(rank), ready[cell]);
             ready[cell] &= ~done;
             readyCount -= Long.bitCount(done);
         }
@@ -185,6 +187,22 @@ final class ChunkStream {
         if (offers != null) {
             offers.send();
         }
+    }
+
+    /** Sends or offers the chosen slots while there is room, and returns those of the ready that are dealt with. */
+    private long serve(int cell, long chosen, long ready) {
+        Page page = holding.page(cell);
+        long done = 0;
+        long sent = 0;
+        while ((chosen & ~done) != 0 && pacer.hasRoomForTerrain()) {
+            int slot = Long.numberOfTrailingZeros(chosen & ~done);
+            sent |= isLeftToOffers(cell, slot) ? 0 : send(page, slot, ready & ~done);
+            done |= sent | 1L << slot;
+        }
+        given[cell] |= sent;
+        owed[cell] &= ~sent;
+        owedCount -= Long.bitCount(sent);
+        return done;
     }
 
     /** The slots of a cell that are in an offer, or for which there is no room in one. */

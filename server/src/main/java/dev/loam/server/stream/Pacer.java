@@ -17,11 +17,8 @@ final class Pacer {
     /** News alone needs few marks, and each costs both ends a system call. */
     private static final int NEWS_MARK_GAP_BYTES = 48 << 10;
 
-    /** Credit comes a mark at a time, so a large window with few marks would leave a long link idle between them. */
-    private static final int MARKS_PER_LARGE_WINDOW = 8;
-
-    /** A small window is marked in halves, until those reach this size. */
-    private static final int TERRAIN_MARK_GAP_BYTES = 64 << 10;
+    /** A link with this window carries a page of chunks in a few hundredths of a second. */
+    private static final int FAST_WINDOW_BYTES = 128 << 10;
 
     /** The answer to any one of them brings another chance to ask. */
     private static final int MANY_MARKS = 64;
@@ -51,6 +48,10 @@ final class Pacer {
         return window.inFlightBytes() < windowBytes() && link.isWritable();
     }
 
+    boolean isFast() {
+        return windowBytes() >= FAST_WINDOW_BYTES;
+    }
+
     boolean hasRoomForNews(int bytes) {
         return window.inFlightBytes() + bytes < windowBytes() + NEWS_ALLOWANCE_BYTES && link.isWritable();
     }
@@ -67,9 +68,7 @@ final class Pacer {
 
     void sendTerrain(byte[] frame) {
         send(frame);
-        long size = windowBytes();
-        long gapBytes = Math.max(Math.min(size / 2, TERRAIN_MARK_GAP_BYTES), size / MARKS_PER_LARGE_WINDOW);
-        if (window.unmarkedBytes() >= gapBytes) {
+        if (window.isMarkDue(windowBytes())) {
             mark();
         }
     }

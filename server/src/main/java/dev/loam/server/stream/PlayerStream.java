@@ -31,6 +31,7 @@ public final class PlayerStream implements Client {
     private int visit;
     private int welcomedVisit = -1;
     private boolean unsettled;
+    private boolean pumpDue;
     private boolean closed;
 
     PlayerStream(StreamLoop loop, Link link, CrowdStream.Scratch scratch) {
@@ -97,7 +98,7 @@ public final class PlayerStream implements Client {
 
     @Override
     public void crowdMoved(Neighbourhood neighbourhood, int self) {
-        if (touch()) {
+        if (unsettle()) {
             crowd.update(neighbourhood, self);
             loop.settleIfMany();
         }
@@ -191,12 +192,16 @@ public final class PlayerStream implements Client {
 
     void settle() {
         unsettled = false;
-        if (!closed) {
-            crowd.catchUp();
+        if (closed) {
+            return;
+        }
+        crowd.catchUp();
+        if (pumpDue) {
+            pumpDue = false;
             data.pump();
             terrain.pump();
-            pacer.flush();
         }
+        pacer.flush();
     }
 
     void checkAlive(long timeoutNanos) {
@@ -205,8 +210,14 @@ public final class PlayerStream implements Client {
         }
     }
 
-    /** Asks to be settled, and returns whether the stream is still open. */
+    /** Asks to be pumped and flushed, and returns whether the stream is still open. */
     private boolean touch() {
+        pumpDue = true;
+        return unsettle();
+    }
+
+    /** As {@link #touch}, for news that can bring no terrain or data with it. */
+    private boolean unsettle() {
         if (!unsettled && !closed) {
             unsettled = true;
             loop.unsettle(this);

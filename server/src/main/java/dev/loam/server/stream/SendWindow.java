@@ -27,6 +27,7 @@ final class SendWindow {
     private long creditedBytes;
     private long markedAtNanos;
     private long shortestTripNanos = Long.MAX_VALUE;
+    private double markGapShare = 0.5;
 
     private record Mark(long id, long sentBytes, long inFlightBytes, long sentAtNanos) {}
 
@@ -40,6 +41,14 @@ final class SendWindow {
 
     long unmarkedBytes() {
         return sentBytes - markedBytes;
+    }
+
+    /**
+     * Credit comes a mark at a time, and each costs both ends a system call. So marks are as far apart as they can be
+     * without the link running dry: half of the part of the window that is queue, and not on its way.
+     */
+    boolean isMarkDue(long windowBytes) {
+        return unmarkedBytes() >= windowBytes * markGapShare;
     }
 
     void sent(int bytes) {
@@ -90,6 +99,7 @@ final class SendWindow {
     /** The link delivered so many bytes in one trip, so it can carry in proportion over the trip that is aimed at. */
     private void resize(long deliveredBytes, long tripNanos) {
         shortestTripNanos = Math.min(shortestTripNanos, tripNanos);
+        markGapShare = 0.5 * TARGET_QUEUE_NANOS / (shortestTripNanos + TARGET_QUEUE_NANOS);
         double scale = (double) (shortestTripNanos + TARGET_QUEUE_NANOS) / tripNanos;
         long fitting = (long) (deliveredBytes * Math.min(scale, MAX_GROWTH_PER_ROUND_TRIP));
         // A quick trip with little in flight says nothing against the window, and one slow trip may be a hiccup.

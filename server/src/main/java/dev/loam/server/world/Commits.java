@@ -109,14 +109,14 @@ final class Commits {
         return sealed == null && open.commit.isEmpty() && open.whenDurable.isEmpty();
     }
 
-    /** Writes once a tick. Only an answer after a quiet spell goes at once, so that a lone edit is not kept waiting. */
+    /** Writes at each tick, and between ticks if an answer waits and the last write is half a tick old. */
     void advance(boolean tick, Runnable lastWrites) {
         long now = context.nowNanos();
         if (sealed != null) {
             if (!writing && now - retryAtNanos >= 0) {
                 write(sealed);
             }
-        } else if (!isIdle() && (tick || (open.awaited && now - sealedAtNanos >= World.TICK_NANOS))) {
+        } else if (!isIdle() && (tick || (open.awaited && now - sealedAtNanos >= World.TICK_NANOS / 2))) {
             lastWrites.run();
             Batch batch = open;
             batch.beforeSeal.forEach(Runnable::run);

@@ -33,7 +33,6 @@ final class Crowd {
 
     private final WorldContext context;
     private final Geometry geometry;
-    private final Map<Player, Member> members = new HashMap<>();
     private final Map<RegionPos, Region> regions = new HashMap<>();
     private final Set<Region> stirred = new LinkedHashSet<>();
 
@@ -47,6 +46,7 @@ final class Crowd {
     private long frame;
     private long firstUnsentFrame;
     private int count;
+    private int playerCount;
     private int peakCount;
 
     /** A player or an entity, as the crowd has them. */
@@ -122,7 +122,8 @@ final class Crowd {
                 .setId(player.id)
                 .setName(player.name())
                 .build();
-        members.put(player, add(new Member(looks, player.client, player.position, frame)));
+        player.inCrowd = add(new Member(looks, player.client, player.position, frame));
+        playerCount++;
     }
 
     Host.Figure show(PlayerEntered looks, Position position) {
@@ -141,7 +142,7 @@ final class Crowd {
     }
 
     void moved(Player player) {
-        move(Objects.requireNonNull(members.get(player)), player.position);
+        move(Objects.requireNonNull(player.inCrowd), player.position);
     }
 
     private Member add(Member member) {
@@ -174,7 +175,8 @@ final class Crowd {
     }
 
     void remove(Player player) {
-        remove(Objects.requireNonNull(members.remove(player)));
+        remove(Objects.requireNonNull(player.inCrowd));
+        playerCount--;
     }
 
     private void remove(Member member) {
@@ -218,7 +220,7 @@ final class Crowd {
     private Sight sight() {
         WorldConfig config = context.config();
         return new Sight(
-                config.visibility(), count > members.size() ? config.entities().visibility() : config.visibility());
+                config.visibility(), count > playerCount ? config.entities().visibility() : config.visibility());
     }
 
     private boolean serve(Region region, Neighbourhood.Frame now) {

@@ -16,6 +16,9 @@ final class LoadScheduler {
     /** With no player to keep waiting, fewer batches mean fewer threads to wake and fewer searches of the store. */
     private static final int BULK_BATCH_CHUNKS = 256;
 
+    /** About a view. Whoever has lately had this much more than twice what the next in turn has, gets half a batch. */
+    private static final int GREED_CHUNKS = 2048;
+
     private final WorldContext context;
     private final Loader loader;
     private final ClaimQueue urgent = new ClaimQueue();
@@ -23,6 +26,10 @@ final class LoadScheduler {
     private final Set<Demand> turns = new LinkedHashSet<>();
     private final Set<Demand> overBudget = new LinkedHashSet<>();
     private final Object2IntMap<Demand> startedBy = new Object2IntOpenHashMap<>();
+
+    /** As {@code startedBy}, but fading by an eighth in each tick. */
+    private final Object2IntMap<Demand> startedLatelyBy = new Object2IntOpenHashMap<>();
+
     private int started;
 
     LoadScheduler(WorldContext context, Loader loader) {
@@ -58,6 +65,10 @@ final class LoadScheduler {
     void renewBudgets() {
         started = 0;
         startedBy.clear();
+        if (!startedLatelyBy.isEmpty()) {
+            startedLatelyBy.replaceAll((demand, count) -> count * 7 / 8);
+            startedLatelyBy.values().removeIf((int count) -> count == 0);
+        }
         turns.addAll(overBudget);
         overBudget.clear();
     }
@@ -84,16 +95,24 @@ final class LoadScheduler {
 
     private int takeTurn(Demand demand, int max) {
         turns.remove(demand);
-        int allowed = Math.min(max, context.config().loading().loadsPerPlayerPerTick() - startedBy.getInt(demand));
+        int share = isGreedy(demand) ? (max + 1) / 2 : max;
+        int allowed = Math.min(share, context.config().loading().loadsPerPlayerPerTick() - startedBy.getInt(demand));
         if (allowed <= 0) {
             overBudget.add(demand);
             return 0;
         }
         int taken = loader.start(demand, allowed);
         startedBy.mergeInt(demand, taken, Integer::sum);
+        startedLatelyBy.mergeInt(demand, taken, Integer::sum);
         if (taken == allowed) {
             turns.add(demand);
         }
         return taken;
+    }
+
+    private boolean isGreedy(Demand demand) {
+        return !turns.isEmpty()
+                && startedLatelyBy.getInt(demand)
+                        > 2 * startedLatelyBy.getInt(turns.iterator().next()) + GREED_CHUNKS;
     }
 }

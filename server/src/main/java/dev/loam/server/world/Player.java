@@ -1,5 +1,6 @@
 package dev.loam.server.world;
 
+import org.jspecify.annotations.Nullable;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
@@ -25,6 +26,7 @@ final class Player {
     List<StateEntry> data;
 
     Position position;
+    Crowd.@Nullable Member inCrowd;
     int corrections;
 
     int wantedViewDistance;
@@ -39,6 +41,9 @@ final class Player {
     Position viewMovedAt;
 
     long viewMovedInTick = -1;
+
+    /** Whether their record waits to be saved. */
+    boolean unsaved;
 
     Player(
             Client client,

@@ -66,11 +66,14 @@ final class PlayerRecords {
     }
 
     void moved(Player player) {
-        dueNanos.putIfAbsent(player, context.nowNanos() + SAVE_DELAY_NANOS);
+        if (!player.unsaved) {
+            player.unsaved = true;
+            dueNanos.put(player, context.nowNanos() + SAVE_DELAY_NANOS);
+        }
     }
 
     void left(Player player) {
-        if (dueNanos.containsKey(player)) {
+        if (player.unsaved) {
             save(player);
         }
         versions.removeLong(player);
@@ -85,6 +88,7 @@ final class PlayerRecords {
     }
 
     void save(Player player) {
+        player.unsaved = false;
         dueNanos.removeLong(player);
         if (!canSave(player)) {
             return;

@@ -182,8 +182,11 @@ final class Players {
     }
 
     private void moveTo(Player player, Position to) {
+        boolean sameChunk = to.block().chunk().equals(player.position.block().chunk());
         player.position = to;
-        views.follow(player);
+        if (!sameChunk) {
+            views.follow(player);
+        }
         crowd.moved(player);
         records.moved(player);
     }

@@ -20,7 +20,7 @@ import dev.loam.server.LogLines;
 import dev.loam.server.TestServer;
 import dev.loam.server.Wire;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
@@ -95,10 +95,10 @@ class WebSocketTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 125, 126, 65_535, 65_536})
-    void aBatchOfAnySizeFillsItsBufferAndIsOneMessageToAnotherDecoder(int bytes) {
-        ByteBuf batch =
-                Envelope.WEBSOCKET.open(UnpooledByteBufAllocator.DEFAULT, bytes).writeZero(bytes);
-        assertThat(batch.writableBytes()).isZero();
+    void aBatchOfAnySizeFitsItsBufferAndIsOneMessageToAnotherDecoder(int bytes) {
+        ByteBuf batch = Unpooled.buffer(0, Envelope.MAX_HEADER_BYTES + bytes);
+        Envelope.WEBSOCKET.open(batch, bytes);
+        batch.writeZero(bytes);
         EmbeddedChannel client = new EmbeddedChannel(new WebSocket13FrameDecoder(false, false, 1 << 20));
         client.writeInbound(batch);
         BinaryWebSocketFrame message = client.readInbound();
