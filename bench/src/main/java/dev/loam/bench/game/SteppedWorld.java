@@ -192,11 +192,11 @@ final class SteppedWorld implements AutoCloseable {
         private @Nullable PlayerStream stream;
 
         @Override
-        public void write(byte[] frame) {
+        public void write(byte[] frames, int offset, int length) {
             try {
-                ServerMessage message = frame.length > MAX_MARK_BYTES
+                ServerMessage message = length > MAX_MARK_BYTES
                         ? ServerMessage.getDefaultInstance()
-                        : ServerMessage.parseDelimitedFrom(new ByteArrayInputStream(frame));
+                        : ServerMessage.parseDelimitedFrom(new ByteArrayInputStream(frames, offset, length));
                 if (message.hasMark()) {
                     jobs.add(() -> {
                         Objects.requireNonNull(stream).credit(message.getMark().getId());

@@ -32,9 +32,12 @@ final class ChannelLink implements Link, GameLoop.Pending {
     private final Outlet outlet;
     private final Envelope envelope;
     private final Consumer<ServerMessage> onLastMessage;
-    private final List<byte[]> frames = new ArrayList<>();
+    private final List<Run> runs = new ArrayList<>();
     private int frameBytes;
     private boolean open = true;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or written to.
+    private record Run(byte[] frames, int offset, int length) {}
 
     ChannelLink(SocketChannel channel, ByteBuf sendBuffer, Envelope envelope, Consumer<ServerMessage> onLastMessage) {
         this.channel = channel;
@@ -48,15 +51,20 @@ final class ChannelLink implements Link, GameLoop.Pending {
     }
 
     @Override
-    public void write(byte[] frame) {
+    public void write(byte[] frames, int offset, int length) {
         if (!open) {
             return;
         }
-        if (frameBytes + frame.length > BUFFER_BYTES - Envelope.MAX_HEADER_BYTES) {
+        if (frameBytes + length > BUFFER_BYTES - Envelope.MAX_HEADER_BYTES) {
             sendBatch();
         }
-        frames.add(frame);
-        frameBytes += frame.length;
+        runs.add(new Run(frames, offset, length));
+        frameBytes += length;
+    }
+
+    void write(ServerMessage message) {
+        byte[] frame = Frames.of(message);
+        write(frame, 0, frame.length);
     }
 
     @Override
@@ -99,7 +107,7 @@ final class ChannelLink implements Link, GameLoop.Pending {
         if (!open) {
             return;
         }
-        write(Frames.of(last));
+        write(last);
         open = false;
         onLastMessage.accept(last);
         sendBatch();
@@ -123,7 +131,8 @@ final class ChannelLink implements Link, GameLoop.Pending {
     /** The socket has closed. */
     void closed() {
         open = false;
-        frames.clear();
+        runs.clear();
+        frameBytes = 0;
     }
 
     /** Frees what the kernel still holds for a client that is not reading it. */
@@ -133,11 +142,13 @@ final class ChannelLink implements Link, GameLoop.Pending {
     }
 
     private void sendBatch() {
-        if (!frames.isEmpty()) {
+        if (frameBytes > 0) {
             ByteBuf batch = outlet.buffer(Envelope.MAX_HEADER_BYTES + frameBytes);
             envelope.open(batch, frameBytes);
-            frames.forEach(batch::writeBytes);
-            frames.clear();
+            for (Run run : runs) {
+                batch.writeBytes(run.frames, run.offset, run.length);
+            }
+            runs.clear();
             frameBytes = 0;
             outlet.send(batch);
         }

@@ -7,7 +7,6 @@ import static dev.loam.protocol.v1.Disconnect.Reason.TIMED_OUT;
 
 import com.google.protobuf.CodedInputStream;
 import dev.loam.protocol.FrameDecoder;
-import dev.loam.protocol.Frames;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.v1.ClientMessage;
@@ -22,7 +21,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.codec.haproxy.HAProxyMessage;
 import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
@@ -201,7 +199,7 @@ final class Connection extends FrameDecoder {
     private void nameAlternatives() {
         Servers others = gate.directory().alternatives();
         if (others != null) {
-            link.write(Frames.of(ServerMessage.newBuilder().setServers(others).build()));
+            link.write(ServerMessage.newBuilder().setServers(others).build());
             link.flush();
         }
     }

@@ -1,7 +1,6 @@
 package dev.loam.server.net;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 
 /** What a transport puts around a batch of frames. The frames themselves are the same bytes on each. */

@@ -9,7 +9,6 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
@@ -59,10 +58,7 @@ public final class GameListener implements AutoCloseable {
         return listen(
                 address,
                 channel -> WebConnection.install(
-                        channel,
-                        loops.of(channel.eventLoop()),
-                        rules,
-                        () -> play(channel, Envelope.WEBSOCKET)));
+                        channel, loops.of(channel.eventLoop()), rules, () -> play(channel, Envelope.WEBSOCKET)));
     }
 
     /** Stops accepting. Those who are connected stay. */

@@ -1,11 +1,11 @@
 package dev.loam.server.net;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import java.nio.ByteBuffer;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.stream.StreamLoop;
 import dev.loam.server.world.Allowance;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;

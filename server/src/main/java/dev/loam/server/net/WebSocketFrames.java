@@ -5,7 +5,6 @@ import static dev.loam.protocol.v1.Disconnect.Reason.RATE_LIMITED;
 
 import dev.loam.server.world.Allowance;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;

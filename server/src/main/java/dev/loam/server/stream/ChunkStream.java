@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkStream {
     /**
      * The chunks within three of the player always go strictly in order. Beyond them, a fast link gets the rest of a
-     * page along with its nearest chunk: they lie side by side in memory, and delay the next by milliseconds.
+     * page along with its nearest chunk: that is cheaper, and delays the next by milliseconds.
      */
     private static final int CLOSE_RANKS = 123;
 
@@ -192,8 +192,10 @@ final class ChunkStream {
     /** Sends or offers the chosen slots while there is room, and returns those of the ready that are dealt with. */
     private long serve(int cell, long chosen, long ready) {
         Page page = holding.page(cell);
-        long done = 0;
-        long sent = 0;
+        Bundle bundle =
+                offers == null && Long.bitCount(chosen) > 1 ? loop.bundles().toSend(page, chosen) : null;
+        long sent = bundle == null ? 0 : bundle.send(chosen, pacer);
+        long done = sent;
         while ((chosen & ~done) != 0 && pacer.hasRoomForTerrain()) {
             int slot = Long.numberOfTrailingZeros(chosen & ~done);
             sent |= isLeftToOffers(cell, slot) ? 0 : send(page, slot, ready & ~done);

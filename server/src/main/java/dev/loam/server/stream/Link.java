@@ -4,8 +4,8 @@ import dev.loam.protocol.v1.Disconnect;
 
 /** The way to one client. */
 public interface Link {
-    /** Queues a frame, which is shared with other links and must not be changed. */
-    void write(byte[] frame);
+    /** Queues one or more whole frames. The array is shared with other links, and must not be changed. */
+    void write(byte[] frames, int offset, int length);
 
     void flush();
 

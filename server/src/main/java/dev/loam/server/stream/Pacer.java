@@ -17,8 +17,8 @@ final class Pacer {
     /** News alone needs few marks, and each costs both ends a system call. */
     private static final int NEWS_MARK_GAP_BYTES = 48 << 10;
 
-    /** A link with this window carries a page of chunks in a few hundredths of a second. */
-    private static final int FAST_WINDOW_BYTES = 128 << 10;
+    /** At 8 Mbit/s, a link carries a page of chunks in a few hundredths of a second. */
+    private static final int FAST_BYTES_PER_SECOND = 1_000_000;
 
     /** The answer to any one of them brings another chance to ask. */
     private static final int MANY_MARKS = 64;
@@ -45,11 +45,16 @@ final class Pacer {
     }
 
     boolean hasRoomForTerrain() {
-        return window.inFlightBytes() < windowBytes() && link.isWritable();
+        return roomForTerrainBytes() > 0 && link.isWritable();
+    }
+
+    /** A frame may start within this many bytes, however long it is. */
+    long roomForTerrainBytes() {
+        return windowBytes() - window.inFlightBytes();
     }
 
     boolean isFast() {
-        return windowBytes() >= FAST_WINDOW_BYTES;
+        return window.bytesPerSecond() >= FAST_BYTES_PER_SECOND;
     }
 
     boolean hasRoomForNews(int bytes) {
@@ -61,13 +66,15 @@ final class Pacer {
     }
 
     void send(byte[] frame) {
-        link.write(frame);
-        window.sent(frame.length);
-        unflushedBytes += frame.length;
+        send(frame, 0, frame.length);
     }
 
     void sendTerrain(byte[] frame) {
-        send(frame);
+        sendTerrain(frame, 0, frame.length);
+    }
+
+    void sendTerrain(byte[] frames, int offset, int length) {
+        send(frames, offset, length);
         if (window.isMarkDue(windowBytes())) {
             mark();
         }
@@ -113,6 +120,12 @@ final class Pacer {
 
     void close() {
         loop.countInFlight(unflushedBytes - window.inFlightBytes());
+    }
+
+    private void send(byte[] frames, int offset, int length) {
+        link.write(frames, offset, length);
+        window.sent(length);
+        unflushedBytes += length;
     }
 
     private long windowBytes() {

@@ -27,12 +27,19 @@ final class SendWindow {
     private long creditedBytes;
     private long markedAtNanos;
     private long shortestTripNanos = Long.MAX_VALUE;
-    private double markGapShare = 0.5;
+
+    /** How much of a full window waits in a queue. The rest is on its way. */
+    private double queuedShare = 1;
 
     private record Mark(long id, long sentBytes, long inFlightBytes, long sentAtNanos) {}
 
     long sizeBytes() {
         return sizeBytes;
+    }
+
+    /** The speed that the window is sized for. */
+    double bytesPerSecond() {
+        return sizeBytes * queuedShare * TimeUnit.SECONDS.toNanos(1) / TARGET_QUEUE_NANOS;
     }
 
     long inFlightBytes() {
@@ -45,10 +52,10 @@ final class SendWindow {
 
     /**
      * Credit comes a mark at a time, and each costs both ends a system call. So marks are as far apart as they can be
-     * without the link running dry: half of the part of the window that is queue, and not on its way.
+     * without the link running dry: half of the queue.
      */
     boolean isMarkDue(long windowBytes) {
-        return unmarkedBytes() >= windowBytes * markGapShare;
+        return unmarkedBytes() >= windowBytes * queuedShare / 2;
     }
 
     void sent(int bytes) {
@@ -99,7 +106,7 @@ final class SendWindow {
     /** The link delivered so many bytes in one trip, so it can carry in proportion over the trip that is aimed at. */
     private void resize(long deliveredBytes, long tripNanos) {
         shortestTripNanos = Math.min(shortestTripNanos, tripNanos);
-        markGapShare = 0.5 * TARGET_QUEUE_NANOS / (shortestTripNanos + TARGET_QUEUE_NANOS);
+        queuedShare = (double) TARGET_QUEUE_NANOS / (shortestTripNanos + TARGET_QUEUE_NANOS);
         double scale = (double) (shortestTripNanos + TARGET_QUEUE_NANOS) / tripNanos;
         long fitting = (long) (deliveredBytes * Math.min(scale, MAX_GROWTH_PER_ROUND_TRIP));
         // A quick trip with little in flight says nothing against the window, and one slow trip may be a hiccup.

@@ -22,6 +22,7 @@ public final class StreamLoop implements Audience {
     private final Queue<PlayerStream> unsettled = new ArrayDeque<>();
     private final Watchers watchers = new Watchers();
     private final CrowdStream.Scratch crowdScratch = new CrowdStream.Scratch();
+    private final Bundles bundles;
     private long inFlightBytes;
     private boolean settleQueued;
 
@@ -34,6 +35,7 @@ public final class StreamLoop implements Audience {
         this.clockNanos = clockNanos;
         this.metrics = metrics;
         this.maxInFlightBytes = maxInFlightBytes;
+        bundles = new Bundles(maxInFlightBytes / 4);
     }
 
     public PlayerStream open(Link link) {
@@ -77,6 +79,7 @@ public final class StreamLoop implements Audience {
     /** To be called about once a second. */
     public void checkAlive(long timeoutNanos) {
         List.copyOf(streams).forEach(stream -> stream.checkAlive(timeoutNanos));
+        bundles.age();
     }
 
     /** A crowd's news is a tick's last, so its sockets can be flushed in groups, while they are still in the cache. */
@@ -115,6 +118,10 @@ public final class StreamLoop implements Audience {
 
     long nowNanos() {
         return clockNanos.getAsLong();
+    }
+
+    Bundles bundles() {
+        return bundles;
     }
 
     Watchers watchers() {

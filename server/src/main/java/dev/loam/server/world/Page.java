@@ -16,6 +16,7 @@ public final class Page {
     private final AtomicReferenceArray<@Nullable PublishedChunk> chunks = new AtomicReferenceArray<>(PagePos.SLOTS);
     private volatile long published;
     private volatile long encoded;
+    private volatile int version;
 
     /** The slots that the store is known to have a record of. */
     long stored;
@@ -39,6 +40,11 @@ public final class Page {
     /** The slots whose chunks are {@link PublishedChunk.Encoded}. */
     public long encoded() {
         return encoded;
+    }
+
+    /** It is another number whenever a chunk has been published or withdrawn. */
+    public int version() {
+        return version;
     }
 
     /** Null if the chunk is not in memory. */
@@ -93,12 +99,13 @@ public final class Page {
         chunks.setRelease(slot, chunk);
         encoded = chunk instanceof PublishedChunk.Encoded ? encoded | 1L << slot : encoded & ~(1L << slot);
         published = chunk == null ? published & ~(1L << slot) : published | 1L << slot;
+        version++;
     }
 
-    long memoryBytes(long slots) {
+    public long memoryBytes(long slots) {
         long bytes = 0;
         for (long rest = slots; rest != 0; rest &= rest - 1) {
-            PublishedChunk chunk = chunks.getPlain(Long.numberOfTrailingZeros(rest));
+            PublishedChunk chunk = chunk(Long.numberOfTrailingZeros(rest));
             bytes += chunk == null ? 0 : chunk.memoryBytes();
         }
         return bytes;

@@ -1,6 +1,5 @@
 package dev.loam.server.world;
 
-import org.jspecify.annotations.Nullable;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
@@ -9,6 +8,7 @@ import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.world.game.GamePlayer;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What the world knows of one player who is in it. The systems that act on players own its fields. */
 final class Player {

@@ -73,6 +73,22 @@ class LoadingTest {
     }
 
     @Test
+    void aNewcomerGetsMoreThanOneWhoHasLongBeenTeleporting() {
+        Env env = new Env("loading.distance=256", "loading.loads_per_tick=768");
+        MockClient restless = env.join("restless", AWAY);
+        Runnable tick = () -> {
+            restless.teleport(restless.position().plus(1000, 0, 0));
+            env.tick();
+        };
+        for (int i = 0; i < 20; i++) {
+            tick.run();
+        }
+        MockClient ann = env.join("ann", HOME);
+        tick.run();
+        assertThat(ann.chunks.positions().size()).isBetween(768 * 6 / 10, 768 * 7 / 10);
+    }
+
+    @Test
     void aMovingPlayerGetsTheClosestChunksFirstAndThenThoseAhead() {
         Env env = new Env("loading.distance=256", "loading.loads_per_tick=1");
         MockClient ann = env.join("ann", HOME);
