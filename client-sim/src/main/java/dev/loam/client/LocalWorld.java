@@ -23,9 +23,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chunks and far tiles that the server has given to one client. Any thread may read; synchronize on it to make several reads see
- * one moment. Voxels are decoded when they are read, so that is when bad ones throw {@link ProtocolException} and end
- * the connection.
+ * The chunks and far tiles that the server has given to one client. Any thread may read; synchronize on it to make
+ * several reads see one moment. Voxels are decoded when they are read, so that is when bad ones throw
+ * {@link ProtocolException} and end the connection.
  */
 public final class LocalWorld {
     private final WorldInfo info;
@@ -69,8 +69,13 @@ public final class LocalWorld {
     }
 
     /** A copy of the chunk's block ids; empty if it is not held or is unavailable. */
-    public synchronized Optional<char[]> voxels(ChunkPos at) {
-        return held.isReadable(at) ? Optional.of(read(voxels -> voxels.copy(at))) : Optional.empty();
+    public Optional<char[]> voxels(ChunkPos at) {
+        return voxels(at, new char[ChunkPos.VOLUME]);
+    }
+
+    /** The same, in an array of {@link ChunkPos#VOLUME} that the caller uses again and again. */
+    public synchronized Optional<char[]> voxels(ChunkPos at, char[] into) {
+        return held.isReadable(at) ? Optional.of(read(voxels -> voxels.copy(at, into))) : Optional.empty();
     }
 
     /** Empty if the chunk is not held or is unavailable. */

@@ -1,10 +1,10 @@
 package dev.loam.client;
 
 import dev.loam.protocol.ProtocolException;
-import java.util.Map;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,29 +12,33 @@ import org.jspecify.annotations.Nullable;
 final class Requests<T> {
     private static final int MAX_WAITING = 1 << 16;
 
-    private final AtomicLong lastId = new AtomicLong();
-    private final Map<Long, CompletableFuture<T>> waiting = new ConcurrentHashMap<>();
-    private volatile @Nullable DisconnectedException failure;
+    private final Long2ObjectMap<CompletableFuture<T>> waiting = new Long2ObjectOpenHashMap<>();
+    private long lastId;
+    private @Nullable DisconnectedException failure;
 
     CompletableFuture<T> start(LongConsumer sendWithId) {
-        if (waiting.size() >= MAX_WAITING) {
-            return CompletableFuture.failedFuture(
-                    new IllegalStateException(MAX_WAITING + " requests are unanswered already"));
-        }
-        long id = lastId.incrementAndGet();
         CompletableFuture<T> answer = new CompletableFuture<>();
-        waiting.put(id, answer);
-        DisconnectedException failed = failure;
-        if (failed == null) {
-            sendWithId.accept(id);
-        } else {
-            failAll(failed);
+        long id;
+        synchronized (this) {
+            if (failure != null) {
+                return CompletableFuture.failedFuture(failure);
+            }
+            if (waiting.size() >= MAX_WAITING) {
+                return CompletableFuture.failedFuture(
+                        new IllegalStateException(MAX_WAITING + " requests are unanswered already"));
+            }
+            id = ++lastId;
+            waiting.put(id, answer);
         }
+        sendWithId.accept(id);
         return answer;
     }
 
     void answer(long id, T value) {
-        CompletableFuture<T> answer = waiting.remove(id);
+        CompletableFuture<T> answer;
+        synchronized (this) {
+            answer = waiting.remove(id);
+        }
         if (answer == null) {
             throw new ProtocolException("an answer came to request " + id + ", which is not waiting for one");
         }
@@ -42,7 +46,12 @@ final class Requests<T> {
     }
 
     void failAll(DisconnectedException cause) {
-        failure = cause;
-        waiting.values().removeIf(answer -> answer.completeExceptionally(cause) || answer.isDone());
+        List<CompletableFuture<T>> lost;
+        synchronized (this) {
+            failure = cause;
+            lost = List.copyOf(waiting.values());
+            waiting.clear();
+        }
+        lost.forEach(answer -> answer.completeExceptionally(cause));
     }
 }

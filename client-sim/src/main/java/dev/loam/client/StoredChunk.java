@@ -1,6 +1,7 @@
 package dev.loam.client;
 
 import dev.loam.protocol.Changes;
+import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Delta;
 import dev.loam.protocol.v1.Voxels;
@@ -22,7 +23,9 @@ final class StoredChunk {
             tail.add(delta.getChanges(i));
         }
         if (tail.size() > MAX_TAIL) {
-            base = VoxelCodec.encode(expand());
+            char[] voxels = new char[ChunkPos.VOLUME];
+            expand(voxels);
+            base = VoxelCodec.encode(voxels);
             tail.clear();
             tail.trim();
         }
@@ -33,12 +36,13 @@ final class StoredChunk {
         return base.hasUniform() && tail.isEmpty() ? base.getUniform() : -1;
     }
 
-    char[] expand() {
-        char[] voxels = VoxelCodec.decode(base);
+    /** Returns the highest block id that the chunk came with. */
+    int expand(char[] voxels) {
+        int highest = VoxelCodec.decode(base, voxels);
         for (int i = 0; i < tail.size(); i++) {
             Changes.apply(tail.getInt(i), voxels);
         }
-        return voxels;
+        return highest;
     }
 
     long sizeBytes() {

@@ -67,23 +67,18 @@ final class VoxelStore {
         }
         char[] voxels = expanded.get(chunk);
         if (voxels == null) {
-            voxels = copy(chunk);
-            if (expanded.size() == MAX_EXPANDED) {
-                expanded.remove(expanded.keySet().iterator().next());
-            }
-            expanded.put(chunk, voxels);
+            voxels = expanded.size() == MAX_EXPANDED
+                    ? Objects.requireNonNull(
+                            expanded.remove(expanded.keySet().iterator().next()))
+                    : new char[ChunkPos.VOLUME];
+            expanded.put(chunk, copy(chunk, voxels));
         }
         return voxels[voxelIndex];
     }
 
-    char[] copy(ChunkPos at) {
-        char[] voxels = stored(at).expand();
-        int highest = 0;
-        for (char block : voxels) {
-            highest = Math.max(highest, block);
-        }
-        checkBlock(highest);
-        return voxels;
+    char[] copy(ChunkPos at, char[] into) {
+        checkBlock(stored(at).expand(into));
+        return into;
     }
 
     private StoredChunk stored(ChunkPos at) {

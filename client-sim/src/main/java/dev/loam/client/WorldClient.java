@@ -20,7 +20,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
+import java.util.function.ObjLongConsumer;
 
 /**
  * One player's connection to a Loam server. Any thread may call, and no call blocks. Futures complete on the
@@ -36,6 +36,9 @@ import java.util.function.BiConsumer;
  * }</pre>
  */
 public final class WorldClient implements AutoCloseable {
+    /** The server drops a client for a longer message. This leaves room for the request's id and the visit. */
+    private static final int MAX_REQUEST_BYTES = Protocol.MAX_CLIENT_MESSAGE_BYTES - 32;
+
     private final Line line;
     private final CompletableFuture<WorldClient> loggedIn = new CompletableFuture<>();
 
@@ -134,10 +137,8 @@ public final class WorldClient implements AutoCloseable {
     /** Makes all of the changes or none. A refusal is a result, not a failure of the future. */
     public CompletableFuture<EditResult> edit(List<BlockEdit> changes) {
         if (changes.size() > Protocol.MAX_CHANGES_PER_EDIT) {
-            return CompletableFuture.completedFuture(EditResult.newBuilder()
-                    .setStatus(EditResult.Status.BAD_SIZE)
-                    .setDetail("an edit holds at most " + Protocol.MAX_CHANGES_PER_EDIT + " changes")
-                    .build());
+            return refusal(
+                    EditResult.Status.BAD_SIZE, "an edit holds at most " + Protocol.MAX_CHANGES_PER_EDIT + " changes");
         }
         Geometry geometry = world().geometry();
         Edit.Builder edit = Edit.newBuilder();
@@ -147,8 +148,12 @@ public final class WorldClient implements AutoCloseable {
 
     /** Asks a game module for something. The answer comes once what it did is on disk, or says why it did nothing. */
     public CompletableFuture<EditResult> request(String channel, ByteString payload) {
-        return ask((message, id) -> message.setGameRequest(
-                GameRequest.newBuilder().setId(id).setChannel(channel).setPayload(payload)));
+        GameRequest request =
+                GameRequest.newBuilder().setChannel(channel).setPayload(payload).build();
+        if (request.getSerializedSize() > MAX_REQUEST_BYTES) {
+            return refusal(EditResult.Status.BAD_SIZE, "a request holds at most " + MAX_REQUEST_BYTES + " bytes");
+        }
+        return ask((message, id) -> message.setGameRequest(request.toBuilder().setId(id)));
     }
 
     /** The round trip to the server. */
@@ -187,19 +192,21 @@ public final class WorldClient implements AutoCloseable {
         return loggedIn;
     }
 
-    private CompletableFuture<EditResult> ask(BiConsumer<ClientMessage.Builder, Long> fill) {
+    private CompletableFuture<EditResult> ask(ObjLongConsumer<ClientMessage.Builder> fill) {
         Inbox inbox = line.inbox();
         if (line.isInterrupted()) {
-            return CompletableFuture.completedFuture(EditResult.newBuilder()
-                    .setStatus(EditResult.Status.STORAGE_UNAVAILABLE)
-                    .setDetail("the client is reconnecting")
-                    .build());
+            return refusal(EditResult.Status.STORAGE_UNAVAILABLE, "the client is reconnecting");
         }
         return inbox.edits.start(id -> {
             ClientMessage.Builder message = inbox.session().message();
             fill.accept(message, id);
             inbox.link().send(message.build());
         });
+    }
+
+    private static CompletableFuture<EditResult> refusal(EditResult.Status status, String detail) {
+        return CompletableFuture.completedFuture(
+                EditResult.newBuilder().setStatus(status).setDetail(detail).build());
     }
 
     private void onWelcome(ClientListener listener) {

@@ -11,17 +11,20 @@ import dev.loam.protocol.v1.ViewDistance;
 import dev.loam.protocol.v1.Welcome;
 import dev.loam.sim.report.Tally;
 import dev.loam.sim.report.Tally.Count;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what one bot is sent, and hands each event to the check that it concerns. Owned by the bot's event loop. */
 final class BotListener implements ClientListener {
     private final Bot bot;
     private final Tally tally;
-    private final boolean decodesAll;
     private final ClientListener watcher;
+
+    /** Null unless the bot decodes every chunk. */
+    private final char @Nullable [] decoded;
 
     BotListener(Bot bot, boolean decodesAll) {
         this.bot = bot;
-        this.decodesAll = decodesAll;
+        decoded = decodesAll ? new char[ChunkPos.VOLUME] : null;
         tally = bot.tally;
         watcher = bot.behaviour.watcher().orElse(new ClientListener() {});
     }
@@ -58,7 +61,7 @@ final class BotListener implements ClientListener {
             tally.add(Count.TILES_RECEIVED, 1);
         }
         bot.view().received(chunk);
-        if (decodesAll && bot.client().world().voxels(chunk).isPresent()) {
+        if (decoded != null && bot.client().world().voxels(chunk, decoded).isPresent()) {
             tally.add(Count.CHUNKS_DECODED, 1);
         }
     }

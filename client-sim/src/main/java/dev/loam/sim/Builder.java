@@ -137,20 +137,25 @@ final class Builder implements Behaviour {
         sent++;
         unanswered++;
         bot.tally.add(Count.EDITS_SENT, 1);
-        var unused = bot.client()
-                .edit(changes)
-                .whenComplete((result, lost) -> unanswered--) // One that was cut off stays unanswered in the ledger.
-                .thenAccept(result -> bot.guard(() -> {
-                    job.ledger().answered(id, result.getStatus());
-                    if (result.getStatus() == EditResult.Status.COMMITTED) {
-                        unseen.addLast(batch);
-                        bot.tally.add(Count.EDITS_ACKED, 1);
-                        bot.tally.add(Count.CHANGES_ACKED, batch.size());
-                        bot.tally.time(Timing.EDIT_ACK, System.nanoTime() - sentNanos);
-                    } else {
-                        bot.tally.refused(result.getStatus().name().toLowerCase(Locale.ROOT));
-                    }
-                }));
+        var unused = bot.client().edit(changes).whenComplete((result, lost) -> {
+            unanswered--;
+            // One that was cut off stays unanswered in the ledger.
+            if (result != null) {
+                bot.guard(() -> answered(bot, id, batch, result.getStatus(), sentNanos));
+            }
+        });
+    }
+
+    private void answered(Bot bot, long id, Batch batch, EditResult.Status status, long sentNanos) {
+        job.ledger().answered(id, status);
+        if (status == EditResult.Status.COMMITTED) {
+            unseen.addLast(batch);
+            bot.tally.add(Count.EDITS_ACKED, 1);
+            bot.tally.add(Count.CHANGES_ACKED, batch.size());
+            bot.tally.time(Timing.EDIT_ACK, System.nanoTime() - sentNanos);
+        } else {
+            bot.tally.refused(status.name().toLowerCase(Locale.ROOT));
+        }
     }
 
     /** Takes the first plot with room, from this one on. */

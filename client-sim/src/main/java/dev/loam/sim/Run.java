@@ -146,7 +146,7 @@ final class Run {
         BotLoop loop = loops.get(bots.size() % loops.size());
         bots.add(bot);
         loop.add(bot);
-        // The bot hears of its welcome, or of a failure, as the listener.
+        // The bot hears of its welcome, or of a failure, from its listener.
         var unused = target.login(role.name(), token)
                 .loops(loop.loop)
                 .listener(new BotListener(bot, role.decodesAll()))

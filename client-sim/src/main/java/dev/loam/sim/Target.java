@@ -36,7 +36,9 @@ final class Target {
 
     Target(Options options, @Nullable ChunkCache cache) throws IOException {
         admin = options.server.connect().withTimeout(TIMEOUT);
-        ttlSeconds = (long) options.rampSeconds + Duration.ofMinutes(10).toSeconds();
+        // A bot that loses its server in a cluster logs in again with the same token, however late in the run.
+        ttlSeconds = (long) (options.runSeconds() + 2 * options.graceSeconds)
+                + Duration.ofMinutes(10).toSeconds();
         ServerInfo info = admin.serverInfo();
         login = WorldClient.to(info.gameHost(), options.webSocket ? info.websocketPort() : info.gamePort())
                 .world(options.world);
@@ -51,7 +53,7 @@ final class Target {
         } else if (info.gameTls()) {
             login.trustedTls();
         } else {
-            login.plain(); // The operator has turned TLS off, and these tokens last minutes.
+            login.plain(); // The operator has turned TLS off, and these tokens last little longer than the run.
         }
     }
 

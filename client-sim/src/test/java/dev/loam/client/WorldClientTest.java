@@ -13,27 +13,36 @@ import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ContentHash;
 import dev.loam.protocol.Frames;
+import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.Position;
+import dev.loam.protocol.Protocol;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Correction;
 import dev.loam.protocol.v1.Crowd;
+import dev.loam.protocol.v1.DataChanges;
+import dev.loam.protocol.v1.Datum;
 import dev.loam.protocol.v1.Disconnect;
+import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.Mark;
 import dev.loam.protocol.v1.Offer;
 import dev.loam.protocol.v1.OfferedChunks;
 import dev.loam.protocol.v1.PlayerEntered;
 import dev.loam.protocol.v1.Pong;
+import dev.loam.protocol.v1.Rendering;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.protocol.v1.Voxels;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -182,6 +191,116 @@ class WorldClientTest {
     void aSilentServerFailsTheLoginInTime() {
         var login = options().loginTimeout(Duration.ofMillis(50)).connect();
         assertThatThrownBy(login::join).hasMessageContaining("did not answer the login");
+    }
+
+    @Test
+    void aHostMayBeNamedAndOneThatIsUnknownFailsTheLogin() throws IOException {
+        var login = WorldClient.to("localhost", listener.getLocalPort()).connect();
+        server = new Peer(listener.accept());
+        server.send(Peer.welcome(1, START, 0));
+        login.join().close();
+
+        // The JDK refuses this name without asking a name server.
+        assertThatThrownBy(WorldClient.to("[none", 1).connect()::join).hasMessageContaining("is unknown");
+    }
+
+    /** The socket fills, so that some writes go through whole, one in part, and the rest wait. */
+    @Test
+    void messagesKeepTheirOrderWhenTheServerReadsLate() throws IOException {
+        logIn(ClientOptions::manualFlush);
+        int count = 300;
+        for (int i = 0; i < count; i++) {
+            var unused = client.request("" + i, ByteString.copyFrom(new byte[i % 7 == 6 ? 70_000 : 40_000]));
+            client.flush();
+        }
+        for (int i = 0; i < count; i++) {
+            assertThat(server.receive().getGameRequest().getChannel()).isEqualTo("" + i);
+            client.move(START);
+            client.flush();
+        }
+        for (int i = 0; i < count; i++) {
+            assertThat(server.receive().hasMove()).isTrue();
+        }
+    }
+
+    @Test
+    void aRequestThatTheServerWouldDropTheClientForIsRefusedUnsent() throws IOException {
+        logIn(options -> options);
+        ByteString payload = ByteString.copyFrom(new byte[Protocol.MAX_CLIENT_MESSAGE_BYTES]);
+        assertThat(client.request("c", payload).join().getStatus()).isEqualTo(EditResult.Status.BAD_SIZE);
+        settle();
+    }
+
+    @Test
+    void whatIsMissingIsCountedAsAWalkOverEveryChunkWouldCountIt() throws IOException {
+        logIn(ClientOptions::light);
+        Random random = new Random(1);
+        List<ChunkPos> all = new ArrayList<>();
+        for (int i = 0; i < 25 * 25 * 4; i++) {
+            all.add(new ChunkPos(i % 25 - 12, i / 625 - 1, i / 25 % 25 - 12));
+            if (random.nextInt(3) > 0) {
+                server.send(chunk(all.get(i), 0, AIR));
+            }
+        }
+        settle();
+        for (int i = 0; i < 100; i++) {
+            ChunkPos center = new ChunkPos(random.nextInt(-4, 5), random.nextInt(-9, 10), random.nextInt(-4, 5));
+            int radius = random.nextInt(9);
+            assertThat(all)
+                    .filteredOn(at -> at.distanceSquared(center) <= (long) radius * radius
+                            && !client.world().holds(at))
+                    .hasSize(client.world().missing(center, radius));
+        }
+    }
+
+    @Test
+    void entitiesRenderingAndTheWorldsDataReachTheProgram() throws IOException {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        logIn(options -> options.listener(new ClientListener() {
+            @Override
+            public void onEntityMoved(SeenEntity entity) {
+                heard.add(entity.kind() + " at " + entity.position().block());
+            }
+
+            @Override
+            public void onEntityLeft(SeenEntity entity) {
+                heard.add(entity.id() + " left");
+            }
+
+            @Override
+            public void onRendering(Rendering rendering) {
+                heard.add("draw " + rendering.getDistance());
+            }
+        }));
+        ByteBuffer state = ByteBuffer.allocate(PlayerStates.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        state.putLong(PlayerStates.head(3, START)).putLong(PlayerStates.place(START.plus(2, 0, 0)));
+        ByteString rain = ByteString.copyFromUtf8("rain");
+        server.send(message()
+                .setCrowd(Crowd.newBuilder()
+                        .addEntered(PlayerEntered.newBuilder()
+                                .setId(3)
+                                .setEntity(77)
+                                .setName("sheep"))
+                        .setStates(ByteString.copyFrom(state.array()))));
+        server.send(message().setCrowd(Crowd.newBuilder().addLeft(3)));
+        server.send(message().setRendering(Rendering.newBuilder().setDistance(90)));
+        server.send(message()
+                .setWorldData(DataChanges.newBuilder()
+                        .addData(Datum.newBuilder().setKey("sky").setValue(rain))));
+        settle();
+
+        assertThat(heard).containsExactly("sheep at block 2,0,0", "77 left", "draw 90");
+        assertThat(client.data().ofWorld("sky")).hasValue(rain);
+    }
+
+    @Test
+    void anUnknownBlockAmongEncodedVoxelsIsFoundWhenTheyAreRead() throws IOException {
+        logIn(options -> options);
+        char[] voxels = new char[ChunkPos.VOLUME];
+        voxels[9000] = 3;
+        server.send(chunk(HOME, 0, VoxelCodec.encode(voxels)));
+        settle();
+        assertThatThrownBy(() -> client.world().voxels(HOME)).hasMessageContaining("block id 3");
     }
 
     @Test

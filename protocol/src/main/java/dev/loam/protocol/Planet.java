@@ -53,10 +53,13 @@ public final class Planet implements Geometry {
     }
 
     public static Planet from(PlanetInfo info) {
-        if (info.getFaceSize() <= 0 || (info.getFaceSize() | info.getFaceMin()) % GRAIN != 0) {
-            throw new ProtocolException("a planet's faces must have a size, and edges at multiples of " + GRAIN);
+        long size = info.getFaceSize();
+        long min = info.getFaceMin();
+        if (size <= 0 || size > 2 * MAX_RADIUS || min > 0 || min < -size || (size | min) % GRAIN != 0) {
+            throw new ProtocolException("a planet's faces must lie round 0,0, with edges at multiples of " + GRAIN
+                    + " and a size of at most " + 2 * MAX_RADIUS);
         }
-        return new Planet(info.getRadius(), info.getFaceMin(), info.getFaceSize());
+        return new Planet(info.getRadius(), min, size);
     }
 
     public PlanetInfo toWire() {

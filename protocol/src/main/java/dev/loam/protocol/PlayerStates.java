@@ -5,7 +5,7 @@ public final class PlayerStates {
     public static final int BYTES = 2 * Long.BYTES;
 
     /** A coordinate is rounded down to one of this many steps of a block. */
-    public static final int STEPS_PER_BLOCK = 1024;
+    static final int STEPS_PER_BLOCK = 1024;
 
     private static final int STEP_BITS = 10;
     private static final int AXIS_BITS = 21;

@@ -33,8 +33,11 @@ public final class VoxelCodec {
         return voxels;
     }
 
-    /** Overwrites all of {@code voxels}, or throws {@link ProtocolException} if the bytes are not a chunk. */
-    public static void decode(Voxels encoded, char[] voxels) {
-        DECODER.get().decode(encoded, voxels);
+    /**
+     * Overwrites all of {@code voxels}, or throws {@link ProtocolException} if the bytes are not a chunk. Returns the
+     * highest block id that the bytes name.
+     */
+    public static int decode(Voxels encoded, char[] voxels) {
+        return DECODER.get().decode(encoded, voxels);
     }
 }

@@ -19,23 +19,25 @@ final class VoxelDecoder {
     private final char[] palette = new char[VOLUME];
     private final char[] operations = new char[VOLUME];
 
-    void decode(Voxels encoded, char[] voxels) {
+    int decode(Voxels encoded, char[] voxels) {
         if (encoded.hasUniform()) {
             Arrays.fill(voxels, (char) atMost(encoded.getUniform(), Character.MAX_VALUE, "a block id"));
-            return;
+            return encoded.getUniform();
         }
         try {
             int size = zstd.decompress(encoded.getEncoded(), content);
-            expand(CodedInputStream.newInstance(content, 0, size), voxels);
+            return expand(CodedInputStream.newInstance(content, 0, size), voxels);
         } catch (ZstdException | IOException e) {
             throw new ProtocolException("a chunk's voxels are malformed: " + e.getMessage(), e);
         }
     }
 
-    private void expand(CodedInputStream in, char[] voxels) throws IOException {
+    private int expand(CodedInputStream in, char[] voxels) throws IOException {
         int paletteSize = atMost(in.readRawVarint32(), VOLUME, "the palette's size");
+        int highest = 0;
         for (int i = 0; i < paletteSize; i++) {
             palette[i] = (char) atMost(in.readRawVarint32(), Character.MAX_VALUE, "a block id");
+            highest = Math.max(highest, palette[i]);
         }
         int runs = atMost(in.readRawVarint32(), VOLUME, "the number of runs");
         for (int i = 0; i < runs; i++) {
@@ -55,6 +57,7 @@ final class VoxelDecoder {
         if (at != VOLUME || !in.isAtEnd()) {
             throw new ProtocolException("a chunk's runs do not cover it exactly");
         }
+        return highest;
     }
 
     /** Copies a stride at a time, because a long run reads what it has just written. */

@@ -1,9 +1,11 @@
 package dev.loam.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.loam.protocol.Planet.Point;
+import dev.loam.protocol.v1.PlanetInfo;
 import dev.loam.protocol.v1.WorldInfo;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,6 +39,18 @@ class PlanetTest {
         Geometry told =
                 Geometry.of(WorldInfo.newBuilder().setPlanet(earth.toWire()).build());
         assertThat(((Planet) told).toWire()).isEqualTo(earth.toWire());
+    }
+
+    @Test
+    void facesThatWouldOverflowOrTakeAgesToWrapAreRefused() {
+        PlanetInfo largest = Planet.ofRadius(Planet.MAX_RADIUS).toWire();
+        assertThat(Planet.from(largest).toWire()).isEqualTo(largest);
+        assertThatThrownBy(() ->
+                        Planet.from(largest.toBuilder().setFaceSize(1L << 62).build()))
+                .isInstanceOf(ProtocolException.class);
+        assertThatThrownBy(() ->
+                        Planet.from(largest.toBuilder().setFaceMin(1L << 59).build()))
+                .isInstanceOf(ProtocolException.class);
     }
 
     @Property(tries = 60, seed = "1")

@@ -25,14 +25,16 @@ public final class Ledger implements Closeable {
 
     private final String world;
     private final Writer out;
+    private final boolean isKept;
     private final Map<BlockPos, Integer> cellsUsed;
     private @Nullable Site site;
     private long lastId;
     private @Nullable IOException failure;
 
-    private Ledger(String world, Writer out, LedgerReader past) {
+    private Ledger(String world, @Nullable Writer out, LedgerReader past) {
         this.world = world;
-        this.out = out;
+        this.out = out == null ? Writer.nullWriter() : out;
+        isKept = out != null;
         cellsUsed = past.cellsUsed;
         site = past.site;
         lastId = past.lastId;
@@ -40,7 +42,7 @@ public final class Ledger implements Closeable {
 
     /** For a run that keeps no ledger. */
     public static Ledger discarding(String world) {
-        return new Ledger(world, Writer.nullWriter(), new LedgerReader(world));
+        return new Ledger(world, null, new LedgerReader(world));
     }
 
     public static Ledger append(Path file, String world) throws IOException {
@@ -79,12 +81,16 @@ public final class Ledger implements Closeable {
     /** Returns the edit's number. */
     public synchronized long sent(Batch batch) {
         lastId++;
-        write("sent " + lastId + " " + batch + ";");
+        if (isKept) {
+            write("sent " + lastId + " " + batch + ";");
+        }
         return lastId;
     }
 
     public synchronized void answered(long id, EditResult.Status status) {
-        write(status == EditResult.Status.COMMITTED ? "acked " + id + ";" : "refused " + id + " " + status + ";");
+        if (isKept) {
+            write(status == EditResult.Status.COMMITTED ? "acked " + id + ";" : "refused " + id + " " + status + ";");
+        }
     }
 
     /** Throws if any write has failed. */

@@ -59,7 +59,7 @@ public record Site(BlockPos middle, int halfSide) {
     }
 
     /** The centre of the plot that holds a block. */
-    public BlockPos centerOf(BlockPos block) {
+    BlockPos centerOf(BlockPos block) {
         return middle.plus(nearestPlot(block.x() - middle.x()), 0, nearestPlot(block.z() - middle.z()));
     }
 

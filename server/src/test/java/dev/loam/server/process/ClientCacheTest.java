@@ -110,6 +110,35 @@ class ClientCacheTest {
     }
 
     @Test
+    void farTilesComeFromTheCacheUnlessAnEditHasChangedThem() throws Exception {
+        BlockPos tower = new BlockPos(200, 60, 5);
+        try (TestServer server =
+                new TestServer(data, SMALL_HILLS[0], SMALL_HILLS[1], "world.min_y=-64", "world.max_y=63")) {
+            ChunkPos tile;
+            try (WorldClient ada = arrive(cached(server.player("ada")).horizon(256))) {
+                tile = ada.world().finestAt(tower).orElseThrow();
+                assertThat(tile.level()).isOne();
+            }
+            WorldClient witness =
+                    server.connect(server.player("witness").horizon(256).start(Position.standingIn(SITE)));
+            WorldClient bob = server.connect(server.player("bob").start(Position.standingIn(tower)));
+            int block = bob.world().blockId("dirt");
+            await(bob.wholeView());
+            await(witness.wholeView());
+            assertThat(witness.world().seenBlock(tower).orElseThrow()).isNotEqualTo(block);
+            await(bob.setBlock(tower, block));
+            until(() -> witness.world().seenBlock(tower).orElseThrow() == block);
+
+            hits.clear();
+            try (WorldClient ada = arrive(cached(server.player("ada")).horizon(256))) {
+                assertThat(ada.world().seenBlock(tower)).hasValue(block);
+                assertThat(hits).anyMatch(hit -> hit.level() > 0).doesNotContain(tile);
+                assertSameChunks(ada, witness);
+            }
+        }
+    }
+
+    @Test
     void anotherWorldOnTheSameAddressShowsItsOwnTerrain() throws Exception {
         try (TestServer server = new TestServer(data, SMALL_HILLS[0], SMALL_HILLS[1], "worlds.other.world.seed=2")) {
             WorldClient ada = server.connect(cached(server.player("ada")).start(Position.standingIn(SITE)));

@@ -37,6 +37,9 @@ globalThis.checks = {
     const client = new Client('ws://mock', {token: 'abc'}, {onWelcome() {}});
     socket.onopen();
     socket.onmessage({data: bytesOf(server.map(message => message.bytes).join('')).buffer});
+    const limits = client.welcome.limits = {reach: 48};
+    socket.onmessage({data: bytesOf('05aa01021809').buffer});
+    if (limits.reach !== 9) throw new Error('a Limits message with a reach of 9 changed nothing');
     return {
       server,
       client: sent.map((bytes, i) => ({...answers[i], bytes})),

@@ -122,6 +122,8 @@ export class Client {
       case 'pong':
         this.pingMillis = performance.now() - Number(message.id) / 1000;
         return;
+      case 'limits':
+        return Object.assign(this.welcome.limits, message);
       case 'rendering':
         this.rendering = message;
         return;
