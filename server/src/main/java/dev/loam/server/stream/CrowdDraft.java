@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 
 /** The Crowd message that is being put together for one receiver. One loop's scratch space. */
 final class CrowdDraft {
+    private final IdSet listed = new IdSet();
     private Crowd.Builder crowd = Crowd.newBuilder();
     private ByteBuffer states = ByteBuffer.allocate(0);
 
@@ -21,6 +22,7 @@ final class CrowdDraft {
             states = ByteBuffer.allocate(2 * mostBytes).order(ByteOrder.LITTLE_ENDIAN);
         }
         states.clear();
+        listed.clear();
     }
 
     void left(int id) {
@@ -33,7 +35,9 @@ final class CrowdDraft {
     }
 
     void state(Neighbourhood around, int index) {
-        states.putLong(around.head(index)).putLong(around.place(index));
+        if (listed.add(around.id(index))) {
+            states.putLong(around.head(index)).putLong(around.place(index));
+        }
     }
 
     boolean isEmpty() {

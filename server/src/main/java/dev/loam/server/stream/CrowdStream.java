@@ -114,7 +114,7 @@ final class CrowdStream {
 
         private void serveNearest() {
             NearestPlayers nearest = scratch.nearest;
-            nearRadius = nearest.search(around.grid(), around.size(), self, nearRadius, range);
+            nearRadius = nearest.search(around, self, nearRadius, range);
             for (int i = 0; i < nearest.count(); i++) {
                 if (isEven || stays(nearest.index(i))) {
                     serve(nearest.index(i), true);
@@ -124,7 +124,6 @@ final class CrowdStream {
 
         private void serveDue() {
             int strideMask = Neighbourhood.stride(known.size()) - 1;
-            float servedSquared = scratch.nearest.coveredSquared();
             scratch.due = IntArrays.grow(scratch.due, around.dueEnd() - around.size(), 0);
             int count = around.grid().within(self, range, around.size(), around.dueEnd(), scratch.due);
             for (int i = 0; i < count; i++) {
@@ -135,7 +134,7 @@ final class CrowdStream {
                 int id = around.id(index);
                 boolean hasTurn = strideMask == 0 || (around.frame().roundOf(id) & strideMask) == 0;
                 scratch.inRange.add(id);
-                serve(index, hasTurn && around.grid().distanceSquared(self, index) >= servedSquared);
+                serve(index, hasTurn);
             }
         }
 

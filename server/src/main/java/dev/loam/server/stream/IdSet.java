@@ -33,12 +33,15 @@ final class IdSet {
         return (word(id / Long.SIZE) & 1L << id) != 0;
     }
 
-    void add(int id) {
+    /** Returns whether it is new. */
+    boolean add(int id) {
         if (id / Long.SIZE >= words.length) {
             words = LongArrays.grow(words, id / Long.SIZE + 1);
         }
-        size += (int) (~words[id / Long.SIZE] >>> id) & 1;
+        int added = (int) (~words[id / Long.SIZE] >>> id) & 1;
+        size += added;
         words[id / Long.SIZE] |= 1L << id;
+        return added != 0;
     }
 
     /** Returns whether it was there. */

@@ -1,6 +1,6 @@
 package dev.loam.server.stream;
 
-import dev.loam.server.world.PlayerGrid;
+import dev.loam.server.world.Neighbourhood;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
 
@@ -18,35 +18,29 @@ final class NearestPlayers {
     /** Players this close together are equally near, and any of them will do. */
     private static final float SAME_PLACE_BLOCKS = 1 / 64f;
 
-    private static final float ROUNDING_MARGIN = 0.999f;
-
     private long[] found = new long[0];
     private int count;
-    private float coveredSquared;
 
     /** Returns the radius to start from next time. */
-    float search(PlayerGrid grid, int gridSize, int self, float startRadius, float maxRadius) {
-        found = LongArrays.grow(found, gridSize + 1, 0);
+    float search(Neighbourhood around, int self, float startRadius, float maxRadius) {
+        int copies = around.hasRepeats() ? 2 : 1;
+        int aim = AIM * copies;
+        int atMost = AT_MOST * copies;
+        found = LongArrays.grow(found, around.size() + 1, 0);
         float radius = Math.min(startRadius, maxRadius);
         while (true) {
-            count = grid.within(self, radius, radius <= SAME_PLACE_BLOCKS ? AT_MOST : Integer.MAX_VALUE, found);
-            if (count >= AT_LEAST || radius >= maxRadius) {
+            count = around.grid().within(self, radius, radius <= SAME_PLACE_BLOCKS ? atMost : Integer.MAX_VALUE, found);
+            if (count >= AT_LEAST * copies || radius >= maxRadius) {
                 break;
             }
-            radius = Math.min(maxRadius, Math.max(radius, 1) * 1.2f * (float) Math.sqrt((double) AIM / count));
+            radius = Math.min(maxRadius, Math.max(radius, 1) * 1.2f * (float) Math.sqrt((double) aim / count));
         }
-        if (count > AT_MOST) {
+        if (count > atMost) {
             Arrays.sort(found, 0, count);
-            count = AIM;
+            count = aim;
             radius = (float) Math.sqrt(Float.intBitsToFloat((int) (found[count - 1] >>> Integer.SIZE)));
         }
-        coveredSquared = radius <= SAME_PLACE_BLOCKS ? 0 : radius * radius * ROUNDING_MARGIN;
-        return Math.max(SAME_PLACE_BLOCKS, radius * (float) Math.sqrt((double) AIM / count));
-    }
-
-    /** Everybody whose squared distance is below this was found. */
-    float coveredSquared() {
-        return coveredSquared;
+        return Math.max(SAME_PLACE_BLOCKS, radius * (float) Math.sqrt((double) aim / count));
     }
 
     int count() {

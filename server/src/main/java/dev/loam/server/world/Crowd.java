@@ -1,6 +1,5 @@
 package dev.loam.server.world;
 
-import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Fold;
 import dev.loam.protocol.Geometry;
@@ -25,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * Where all stand still there is nothing to do.
  */
 final class Crowd {
-    /** 512 blocks, which is the most that players can see each other at, so that the next region is far enough. */
-    private static final int REGION_SHIFT = 9;
-
     /** From a region's middle, as far as any region beside it goes. */
     private static final int BESIDE_CHUNKS = 36;
 
@@ -78,19 +74,6 @@ final class Crowd {
             Member image = new Member(looks, null, unfolded, joinedFrame);
             image.changedFrame = changedFrame;
             return image;
-        }
-    }
-
-    private record RegionPos(int face, long x, long z) {
-        /** Crowds gather at the origin, so it is the middle of one region and not the corner of four. */
-        static RegionPos of(BlockPos block) {
-            int half = 1 << (REGION_SHIFT - 1);
-            return new RegionPos(block.face(), (block.x() + half) >> REGION_SHIFT, (block.z() + half) >> REGION_SHIFT);
-        }
-
-        /** A planet's edges go through these, so a fold takes one region's middle to another's. */
-        ChunkPos middle() {
-            return new BlockPos(face, x << REGION_SHIFT, 0, z << REGION_SHIFT).chunk();
         }
     }
 
@@ -229,10 +212,10 @@ final class Crowd {
         }
         List<Member> around = new ArrayList<>();
         for (Region near : around(region)) {
-            if (near.pos.face == region.pos.face) {
+            if (near.pos.face() == region.pos.face()) {
                 around.addAll(near.members);
             } else {
-                unfold(near, region.pos.face, around);
+                unfold(near, region.pos.face(), around);
             }
         }
         if (around.size() > 1) {
@@ -275,7 +258,7 @@ final class Crowd {
         for (Fold fold : geometry.around(middle, BESIDE_CHUNKS)) {
             RegionPos from = RegionPos.of(fold.apply(middle).origin());
             for (int i = 0; i < 9; i++) {
-                Region near = regions.get(new RegionPos(from.face, from.x + i % 3 - 1, from.z + i / 3 - 1));
+                Region near = regions.get(new RegionPos(from.face(), from.x() + i % 3 - 1, from.z() + i / 3 - 1));
                 if (near != null && (fold.isNone() || !found.contains(near))) {
                     found.add(near);
                 }

@@ -5,6 +5,7 @@ import dev.loam.protocol.PlayerStates;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.PlayerEntered;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 
@@ -29,6 +30,7 @@ public final class Neighbourhood {
     private final long[] changedFrames;
     private final PlayerEntered[] looks;
     private final int size;
+    private final boolean hasRepeats;
 
     /**
      * What all neighbourhoods of one frame share.
@@ -58,11 +60,14 @@ public final class Neighbourhood {
         this.origin = origin.block();
         size = members.size();
         List<Position> positions = new ArrayList<>(size);
+        BitSet ids = new BitSet();
         int end = size;
         for (Crowd.Member member : members) {
             positions.add(member.position);
+            ids.set(member.id);
             end += isDue(member) ? 1 : 0;
         }
+        hasRepeats = ids.cardinality() < size;
         grid = new PlayerGrid(positions, origin, indexOfMember, end - size);
         heads = new long[end];
         places = new long[end];
@@ -130,6 +135,11 @@ public final class Neighbourhood {
 
     public int size() {
         return size;
+    }
+
+    /** Near a planet's corner, somebody may have two indices: one for the way over each edge. */
+    public boolean hasRepeats() {
+        return hasRepeats;
     }
 
     /** Those whose turn it is have the indices from {@link #size} up to this. */
