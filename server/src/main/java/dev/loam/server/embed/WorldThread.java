@@ -7,6 +7,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Steps a world on the real clock: at each tick, and whenever it is woken. */
 final class WorldThread {
+    /** A world at rest runs its ticks in bunches, since waking with cold caches costs ten times what such a tick does. */
+    private static final int TICKS_AT_REST = 5;
+
     private final Semaphore wakeUps = new Semaphore(0);
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private volatile boolean abandoned;
@@ -33,13 +36,18 @@ final class WorldThread {
 
     private void run(World world) {
         try {
+            int ticks = 1;
+            boolean woken = false;
             while (!abandoned) {
-                wakeUps.drainPermits();
-                long nextTickNanos = world.step(System.nanoTime());
+                woken |= wakeUps.drainPermits() > 0;
+                long nextTickNanos = world.step(System.nanoTime(), ticks);
                 if (world.hasStopped()) {
                     break;
                 }
-                boolean unused = wakeUps.tryAcquire(nextTickNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+                // What woke it may have left work for the next tick, which the status does not show yet.
+                ticks = !woken && world.isAtRest() ? TICKS_AT_REST : 1;
+                long untilNanos = nextTickNanos + (ticks - 1) * World.TICK_NANOS;
+                woken = wakeUps.tryAcquire(untilNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
             }
             ended.complete(world.hasStopped());
         } catch (InterruptedException | RuntimeException | Error e) {

@@ -36,14 +36,30 @@ public final class World {
      * be stepped again: what it had half done then never reaches a commit.
      */
     public long step(long nowNanos) {
+        return step(nowNanos, 1);
+    }
+
+    /** Runs up to so many of the ticks that are due. The rest are not made up, which would add to what made them late. */
+    public long step(long nowNanos, int maxTicks) {
         context.advanceTo(nowNanos);
-        boolean tick = nowNanos - nextTickNanos >= 0;
-        if (tick) {
-            // Missed ticks are not made up, which would only add to the load that made them late.
-            nextTickNanos += ((nowNanos - nextTickNanos) / TICK_NANOS + 1) * TICK_NANOS;
+        long due = Math.max(0, Math.floorDiv(nowNanos - nextTickNanos, TICK_NANOS) + 1);
+        nextTickNanos += due * TICK_NANOS;
+        for (long tick = 1; tick < Math.min(due, maxTicks); tick++) {
+            engine.step(true);
         }
-        engine.step(tick);
+        engine.step(due > 0);
         return nextTickNanos;
+    }
+
+    /** Whether, as of the latest tick, nobody is there and nothing waits to be loaded or saved. */
+    public boolean isAtRest() {
+        WorldStatus now = status();
+        return now.players() == 0
+                && now.inboxTasks() == 0
+                && now.queuedChunks() == 0
+                && now.dirtyChunks() == 0
+                && now.uncommittedChanges() == 0
+                && now.storageFailure() == null;
     }
 
     /** For the stepping thread: whether {@link #stop} has been called and everything has since been saved. */
@@ -85,6 +101,9 @@ public final class World {
     public CompletableFuture<Void> release(String name) {
         CompletableFuture<Void> saved = new CompletableFuture<>();
         context.inbox().post(() -> engine.logins.release(name, () -> saved.complete(null)));
+        if (status().players() == 0) {
+            context.surroundings().wake().run(); // Its next tick may be a while off.
+        }
         return saved;
     }
 

@@ -32,6 +32,16 @@ class TicketsTest {
     }
 
     @Test
+    void aTicketBeyondTheBorderIsRefused() {
+        Env bordered = new Env("world.border=100");
+        Ticket beyond = new Ticket(new ColumnPos(4, 0), "ann", "", 0, true, null);
+
+        bordered.hold(3, false);
+        assertThatThrownBy(() -> bordered.await(bordered.admin().addTicket(beyond)))
+                .hasMessageContaining("outside the world");
+    }
+
+    @Test
     void onlyPersistentTicketsLoadAfterACrashAndTheyNeedNoLogin() {
         add(ticket("ann", 0));
         add(ticket("bob", 1));

@@ -1,0 +1,39 @@
+package dev.loam.server.world;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.protocol.BlockPos;
+import dev.loam.server.fixture.Env;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class TicksTest {
+    private final Env env = new Env();
+
+    @Test
+    void aStepRunsTheTicksThatAreDueUpToItsLimitAndNeverMakesUpTheRest() {
+        long dueNanos = env.world().step(env.nowNanos());
+        long before = env.status().ticks();
+
+        assertThat(env.world().step(dueNanos - 1, 5)).isEqualTo(dueNanos);
+        assertThat(env.status().ticks()).isEqualTo(before);
+        assertThat(env.world().step(dueNanos + 2 * World.TICK_NANOS, 5)).isEqualTo(dueNanos + 3 * World.TICK_NANOS);
+        assertThat(env.status().ticks()).isEqualTo(before + 3);
+        assertThat(env.world().step(dueNanos + 99 * World.TICK_NANOS, 5)).isEqualTo(dueNanos + 100 * World.TICK_NANOS);
+        assertThat(env.status().ticks()).isEqualTo(before + 8);
+    }
+
+    @Test
+    void aWorldIsAtRestOnlyWithNobodyInItAndNothingToSave() {
+        env.runUntil(env.world()::isAtRest);
+        env.place("stone", new BlockPos(0, 5, 0));
+        env.run(Duration.ofSeconds(1));
+        assertThat(env.world().isAtRest()).isFalse();
+
+        env.run(Duration.ofSeconds(15));
+        assertThat(env.world().isAtRest()).isTrue();
+        env.join("ann");
+        env.run(Duration.ofSeconds(1));
+        assertThat(env.world().isAtRest()).isFalse();
+    }
+}
