@@ -17,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,6 +42,9 @@ final class Layers {
     private static final Set<String> WORLD_SECTIONS = Set.of(
             "world",
             "loading",
+            "far",
+            "render",
+            "fog",
             "spawn",
             "visibility",
             "rules",
@@ -168,16 +172,16 @@ final class Layers {
         addArgument(key, parts.get(1), "--set");
     }
 
-    /** In {@code LOAM_WORLDS_NETHER_WORLD_SEED}, the name is what lies between the start and a known ending. */
+    /** In {@code LOAM_WORLDS_NETHER_WORLD_SEED}, the name is what lies between the start and the longest known ending. */
     private void addWorldOfVariable(String variable) {
         String start = VARIABLE_PREFIX + asVariable(WORLDS + ".");
         String rest = variable.startsWith(start) ? variable.substring(start.length()) : "";
-        for (String key : worldKeys) {
-            String ending = asVariable("." + key);
-            if (rest.endsWith(ending)) {
-                addWorld(rest.substring(0, rest.length() - ending.length()).toLowerCase(Locale.ROOT), variable);
-            }
-        }
+        worldKeys.stream()
+                .map(key -> asVariable("." + key))
+                .filter(rest::endsWith)
+                .max(Comparator.comparingInt(String::length))
+                .map(ending -> rest.substring(0, rest.length() - ending.length()))
+                .ifPresent(name -> addWorld(name.toLowerCase(Locale.ROOT), variable));
     }
 
     private static String asVariable(String key) {

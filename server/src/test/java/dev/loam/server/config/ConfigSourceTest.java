@@ -8,7 +8,9 @@ import dev.loam.server.config.Settings.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,22 @@ class ConfigSourceTest {
         assertThat(world.spawn().radius()).isEqualTo(7);
         assertThat(world.rules().reach()).isEqualTo(5);
         assertThat(world.terrain().seed()).isEqualTo(-Long.MAX_VALUE);
+    }
+
+    @Test
+    void eachKeyOfAWorldCanBeSetForOneWorldByAnOptionOrAVariable() {
+        List<Settings.Entry> own = set("worlds.moon.spawn.radius=1").entries().stream()
+                .filter(entry -> entry.key().startsWith("worlds.moon."))
+                .toList();
+        Map<String, String> variables = new HashMap<>();
+        own.forEach(entry ->
+                variables.put("LOAM_" + entry.key().replace('.', '_').toUpperCase(Locale.ROOT), entry.value()));
+        List<String> sets =
+                own.stream().map(entry -> entry.key() + "=" + entry.value()).toList();
+
+        assertThat(sets).contains("worlds.moon.fog.enabled=true", "worlds.moon.entities.visibility_distance=128");
+        assertThat(new ConfigSource(null, variables, sets).load().config().worldNames())
+                .containsExactly("main", "moon");
     }
 
     @Test
