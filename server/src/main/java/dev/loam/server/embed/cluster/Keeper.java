@@ -276,9 +276,12 @@ final class Keeper implements AutoCloseable {
     private void end(Tenure tenure, Runnable stop) {
         tenure.stage = Stage.STOPPING;
         movers.execute(() -> {
-            stop.run();
-            tenure.stage = Stage.SPENT;
-            wake();
+            try {
+                stop.run();
+            } finally {
+                tenure.stage = Stage.SPENT; // Even if it threw: moving the lease fences whatever is left of the world.
+                wake();
+            }
         });
     }
 

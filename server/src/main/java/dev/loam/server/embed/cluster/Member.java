@@ -3,6 +3,7 @@ package dev.loam.server.embed.cluster;
 import dev.loam.protocol.admin.Json;
 import dev.loam.protocol.v1.Endpoint;
 import dev.loam.protocol.v1.Servers;
+import dev.loam.server.auth.Refresher;
 import dev.loam.server.config.ServerConfig;
 import dev.loam.server.net.Directory;
 import dev.loam.server.net.Whereabouts;
@@ -19,14 +20,10 @@ import dev.loam.server.world.World;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,8 +44,7 @@ public final class Member implements AutoCloseable {
     private final Post post;
     private final Seating seating;
     private final Locator locator;
-    private final ScheduledExecutorService chores =
-            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("loam-shared-keys", true));
+    private final Refresher refresher = new Refresher(Duration.ofSeconds(1));
     private volatile @Nullable Heartbeat heartbeat;
 
     /** The folder's id must be held by this process alone. */
@@ -90,7 +86,7 @@ public final class Member implements AutoCloseable {
         } catch (ExecutionException e) {
             throw e.getCause() instanceof Exception cause ? cause : e;
         }
-        var unused = chores.scheduleWithFixedDelay(keys::sync, 1, 1, TimeUnit.SECONDS);
+        refresher.repeat("the cluster's secrets", keys::sync);
     }
 
     /** Hands over every world, and sends its players after it. */
@@ -119,7 +115,7 @@ public final class Member implements AutoCloseable {
     /** For once no world runs here. */
     @Override
     public void close() {
-        chores.shutdownNow();
+        refresher.close();
         keeper.close();
         seating.close();
         post.close();

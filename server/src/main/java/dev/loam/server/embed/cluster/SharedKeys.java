@@ -3,7 +3,6 @@ package dev.loam.server.embed.cluster;
 import dev.loam.protocol.admin.AtomicFiles;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.Tls;
-import dev.loam.server.storage.Disk;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.postgres.Database;
 import dev.loam.server.storage.postgres.SharedValues;
@@ -26,7 +25,6 @@ public final class SharedKeys {
     private final SharedValues shared;
     private final Path folder;
     private final Map<String, String> agreed = new HashMap<>();
-    private boolean failing;
 
     private SharedKeys(Database database, Path folder) {
         shared = new SharedValues(database);
@@ -46,7 +44,7 @@ public final class SharedKeys {
     }
 
     /** For one thread, about once a second. */
-    void sync() {
+    void sync() throws IOException {
         try {
             SortedMap<String, String> own = Secrets.open(folder).byFile();
             SortedMap<String, String> changed = new TreeMap<>(own);
@@ -56,12 +54,6 @@ public final class SharedKeys {
                 LOG.info("Gave the other servers the new {}", String.join(" and ", changed.keySet()));
             }
             copyDown(own);
-            failing = false;
-        } catch (IOException e) {
-            if (!failing) {
-                LOG.warn("Cannot keep the secrets in step with the cluster's: {}", Disk.explain(e));
-            }
-            failing = true;
         } catch (StorageException e) {
             LOG.debug("The secrets stay as they are: {}", e.getMessage());
         }
