@@ -95,6 +95,21 @@ tests:
             exp_annotations:
               summary: Writes fail, so edits are refused.
 
+  - name: LoamDatabaseUnreachable
+    interval: 1m
+    input_series:
+      - series: loam_database_up{job="loam"}
+        values: 1x3 0 1x4 0x5
+    alert_rule_test:
+      - {alertname: LoamDatabaseUnreachable, eval_time: 4m}
+      - {alertname: LoamDatabaseUnreachable, eval_time: 9m}
+      - alertname: LoamDatabaseUnreachable
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {job: loam, severity: critical}
+            exp_annotations:
+              summary: The server cannot reach its database, so it refuses edits and logins.
+
   - name: LoamEditsUnsaved
     interval: 1m
     input_series:

@@ -41,6 +41,13 @@ groups:
         annotations:
           summary: Writes fail, so edits are refused.
 
+      - alert: LoamDatabaseUnreachable
+        expr: loam_database_up == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: The server cannot reach its database, so it refuses edits and logins.
+
       - alert: LoamEditsUnsaved
         expr: loam_oldest_unsaved_edit_seconds > 5
         for: 1m

@@ -8,8 +8,10 @@ import dev.loam.server.api.GameModule;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.TokenIssuer;
 import dev.loam.server.config.ConfigSource;
+import dev.loam.server.embed.Inside;
 import dev.loam.server.embed.LoamServer;
 import dev.loam.server.embed.StartException;
+import dev.loam.server.world.World;
 import dev.loam.server.world.WorldAdmin;
 import dev.loam.server.world.WorldStatus;
 import java.io.IOException;
@@ -69,12 +71,16 @@ public final class TestServer implements AutoCloseable {
         return server;
     }
 
+    public World world(String name) {
+        return Inside.worlds(server).get(name);
+    }
+
     public WorldAdmin admin() {
-        return server.world().admin();
+        return world("main").admin();
     }
 
     public WorldStatus status() {
-        return server.world().status();
+        return world("main").status();
     }
 
     /** The sum of a meter's series. */

@@ -66,7 +66,7 @@ class WorldsTest {
             server = new TestServer(data, setting);
             assertThat(log.take()).noneMatch(line -> line.startsWith("WARN World"));
         }
-        assertThat(server.server().worlds()).containsOnlyKeys("main", "space");
+        assertThat(server.server().worlds()).containsExactly("main", "space");
     }
 
     @Test
@@ -197,7 +197,7 @@ class WorldsTest {
     }
 
     private World world(String name) {
-        return server.server().worlds().get(name);
+        return server.world(name);
     }
 
     private static String worldOf(WorldClient client) {

@@ -57,12 +57,11 @@ public final class AdminClient {
     public static AdminClient local(Path dataDir) throws AdminException {
         ServerInfo info = ServerInfo.read(dataDir);
         // Another program may have the port of a dead server by now, and must not be handed the token.
-        if (ProcessHandle.of(info.pid()).isEmpty()) {
+        if (!info.isRunning(dataDir)) {
             throw new AdminException("the server in " + dataDir + " (pid " + info.pid()
                     + ") is no longer running: start it with `loam serve`, or use --server if it is in a container");
         }
-        String address =
-                (info.opsHost().contains(":") ? "[" + info.opsHost() + "]" : info.opsHost()) + ":" + info.opsPort();
+        String address = Hosts.withPort(info.opsHost(), info.opsPort());
         if (!info.opsTls() && !Hosts.isLoopback(info.opsHost())) {
             throw new AdminException("the ops port at " + address
                     + " has no TLS: to send the admin token in clear, add --server http://" + address);
@@ -100,7 +99,7 @@ public final class AdminClient {
     /** The one word of ASCII that a secret's file holds, however an editor saved it, or null if it holds no such. */
     public static @Nullable String secretIn(String fileText) {
         String word = fileText.replace("\uFEFF", "").strip();
-        return word.matches("\\p{Graph}+") ? word : null;
+        return !word.isEmpty() && word.chars().allMatch(letter -> letter > ' ' && letter <= '~') ? word : null;
     }
 
     /** A client that waits this long for an answer, not a minute. Zero means for ever. */

@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,22 @@ public record ServerInfo(
         } catch (IOException e) {
             throw new AdminException("cannot read " + file + ": " + e);
         }
+    }
+
+    /** Whether the process that wrote this folder's file still runs. */
+    public boolean isRunning(Path dataDir) {
+        ProcessHandle self = ProcessHandle.current();
+        if (pid != self.pid()) {
+            return ProcessHandle.of(pid).isPresent();
+        }
+        // In a container a command has the very pid that the server had before it was killed.
+        long startMillis = self.info().startInstant().orElse(Instant.EPOCH).toEpochMilli();
+        return dataDir.resolve(FILE).toFile().lastModified() >= startMillis;
+    }
+
+    /** Where a browser on this machine finds the WebSocket port. */
+    public String webOrigin() {
+        return (gameTls ? "https://" : "http://") + Hosts.withPort(gameHost, websocketPort);
     }
 
     public void write(Path dataDir) throws IOException {

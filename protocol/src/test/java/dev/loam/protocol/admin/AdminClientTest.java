@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -100,6 +101,9 @@ class AdminClientTest {
         server.stop(0);
         assertPostFails(200, "", "is it running?");
         info(Integer.MAX_VALUE, "127.0.0.1").write(data);
+        assertPostFails(200, "", "no longer running");
+        info(ProcessHandle.current().pid(), "127.0.0.1").write(data);
+        Files.setLastModifiedTime(data.resolve("server.json"), FileTime.fromMillis(1));
         assertPostFails(200, "", "no longer running");
         Files.writeString(data.resolve("server.json"), "{}");
         assertPostFails(200, "", "is damaged");

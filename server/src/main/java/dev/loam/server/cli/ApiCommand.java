@@ -29,8 +29,7 @@ abstract class ApiCommand implements Callable<Integer> {
     /** Whether a server was named, or one runs in the data folder. */
     boolean hasServer() {
         try {
-            return server.isRemote()
-                    || ProcessHandle.of(ServerInfo.read(server.dataDir()).pid()).isPresent();
+            return server.isRemote() || ServerInfo.read(server.dataDir()).isRunning(server.dataDir());
         } catch (AdminException e) {
             return false;
         }

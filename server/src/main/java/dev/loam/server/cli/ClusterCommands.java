@@ -50,9 +50,9 @@ final class ClusterCommands {
                     ClusterRoutes.Drained.class,
                     drained -> drained.moved().isEmpty()
                             ? "Drained: the server had no world."
-                            : "Drained in %d ms: %s."
+                            : "Drained in %s s: %s."
                                     .formatted(
-                                            drained.milliseconds(),
+                                            drained.seconds(),
                                             drained.moved().stream()
                                                     .map(move -> move.world() + " to " + move.to())
                                                     .collect(Collectors.joining(", "))));

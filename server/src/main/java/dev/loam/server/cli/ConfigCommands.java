@@ -47,8 +47,8 @@ final class ConfigCommands {
             name = "reload",
             description = {
                 "Have the server read its configuration file again.",
-                "The loading, visibility, rules, saving and tickets sections take effect at once. A mistake, or a"
-                        + " change to any other key, changes nothing."
+                "Distances, budgets, rules and fog take effect at once. A mistake, or a change to a key that needs a"
+                        + " restart, changes nothing."
             })
     static final class Reload extends ApiCommand {
         @Override

@@ -2,7 +2,7 @@ package dev.loam.server.cli;
 
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.AdminException;
-import dev.loam.server.ops.map.MapRoutes;
+import dev.loam.server.ops.Links;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +17,7 @@ final class MapCommand extends ApiCommand {
     @Override
     void run() throws AdminException {
         AdminClient api = server.connect();
-        String code = api.post(world.path("/api/map/link"), Map.of(), MapRoutes.Link.class)
+        String code = api.post(world.path("/api/map/link"), Map.of(), Links.Link.class)
                 .code();
         output.print(new Link(api + world.path("/") + "#code=" + code), Link::url);
     }

@@ -2,9 +2,8 @@ package dev.loam.server.cli;
 
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.AdminException;
-import dev.loam.protocol.admin.ServerInfo;
+import dev.loam.server.ops.Links;
 import dev.loam.server.ops.PlaySite;
-import io.netty.util.NetUtil;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,17 +36,8 @@ final class PlayCommand extends ApiCommand {
     void run() throws AdminException {
         AdminClient api = server.connect();
         var order = new PlaySite.Order(name, TokenCommand.orNone(scopes));
-        PlaySite.Link link = api.post("/api/play/link", order, PlaySite.Link.class);
-        String origin = at == null ? origin(api.serverInfo()) : at.replaceFirst("/+$", "");
-        output.print(new MapCommand.Link(url(origin, link)), MapCommand.Link::url);
-    }
-
-    static String origin(ServerInfo info) {
-        return (info.gameTls() ? "https://" : "http://")
-                + NetUtil.toSocketAddressString(info.gameHost(), info.websocketPort());
-    }
-
-    static String url(String origin, PlaySite.Link link) {
-        return origin + "/play#code=" + link.code();
+        Links.Link link = api.post("/api/play/link", order, Links.Link.class);
+        String origin = at == null ? api.serverInfo().webOrigin() : at.replaceFirst("/+$", "");
+        output.print(new MapCommand.Link(PlaySite.url(origin, link)), MapCommand.Link::url);
     }
 }

@@ -2,6 +2,7 @@ package dev.loam.server.cli;
 
 import dev.loam.protocol.admin.Hosts;
 import dev.loam.server.config.ConfigSource;
+import dev.loam.server.config.ServerConfig;
 import dev.loam.server.embed.LoamServer;
 import dev.loam.server.embed.StartException;
 import java.util.concurrent.Callable;
@@ -43,10 +44,11 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws StartException {
         ConfigSource source = config.source();
-        Logging.use(source.load().config().log().format());
+        ServerConfig settings = source.load().config();
+        Logging.use(settings.log().format());
         LoamServer server = LoamServer.start(data.dir, source);
-        if (play == null ? isForThisUserAlone(source) : play) {
-            String url = PlayCommand.url(PlayCommand.origin(server.info()), server.playLink(PlayCommand.DEFAULT_NAME));
+        if (play == null ? isForThisUserAlone(settings) : play) {
+            String url = server.playLink(PlayCommand.DEFAULT_NAME);
             spec.commandLine()
                     .getOut()
                     .printf("%nWalk in this world (the link works once, within ten minutes):%n  %s%n%n", url)
@@ -59,9 +61,8 @@ final class ServeCommand implements Callable<Integer> {
 
     /** A link is a secret for ten minutes, so it stays out of whatever may be a log: a pipe, a file or a container. */
     @SuppressWarnings("SystemConsoleNull")
-    private static boolean isForThisUserAlone(ConfigSource source) {
+    private static boolean isForThisUserAlone(ServerConfig settings) {
         System.setProperty("jdk.console", "java.base"); // Or JDK 22 to 24 give a console even to a pipe.
-        return System.console() != null
-                && Hosts.isLoopback(source.load().config().network().bind());
+        return System.console() != null && Hosts.isLoopback(settings.network().bind());
     }
 }

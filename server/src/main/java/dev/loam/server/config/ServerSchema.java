@@ -6,7 +6,6 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -67,12 +66,10 @@ final class ServerSchema {
                 values.integer("network.messages_per_second", 1, 1_000_000));
     }
 
-    /** As browsers write them: in lower case, with no closing slash and no default port. */
     private List<String> origins(String key) {
-        List<String> origins = Stream.of(
-                        values.text(key).toLowerCase(Locale.ROOT).split("[\\s,]+"))
+        List<String> origins = Stream.of(values.text(key).split("[\\s,]+"))
                 .filter(origin -> !origin.isEmpty())
-                .map(origin -> origin.replaceFirst("/$", "").replaceFirst("^(https:.*):443$|^(http:.*):80$", "$1$2"))
+                .map(Hosts::origin)
                 .toList();
         values.require(
                 origins.stream().allMatch(origin -> origin.matches("\\*|[a-z][\\w+.-]*://[\\w.:\\[\\]-]+")),

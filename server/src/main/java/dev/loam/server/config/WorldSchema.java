@@ -4,13 +4,14 @@ import static dev.loam.server.config.WorldConfig.Terrain.PLANE;
 import static dev.loam.server.config.WorldConfig.Terrain.PLANET;
 
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Planet;
 import java.util.List;
 import java.util.Objects;
 
 /** The type, range and rules of each key that belongs to a world. */
 final class WorldSchema {
-    private static final int CHUNK = 32;
+    private static final int CHUNK = ChunkPos.SIZE;
     private static final int MAX_Y = 1 << 20;
     private static final int MAX_HEIGHT = 4096;
     private static final long MAX_BORDER = BlockPos.LIMIT - 1024;
@@ -73,10 +74,10 @@ final class WorldSchema {
                 : values.derive(
                         "loading.unload_distance", distance + UNLOAD_MARGIN, "loading.distance + " + UNLOAD_MARGIN);
         values.require(
-                chunks(unloadDistance) > chunks(distance),
+                ChunkPos.chunksSpanning(unloadDistance) > ChunkPos.chunksSpanning(distance),
                 "loading.unload_distance",
                 "must be above " + values.describe("loading.distance") + " in whole chunks: try "
-                        + (chunks(distance) + 1) * CHUNK + " or more");
+                        + (ChunkPos.chunksSpanning(distance) + 1) * CHUNK + " or more");
         return new WorldConfig.Loading(
                 distance,
                 unloadDistance,
@@ -95,9 +96,5 @@ final class WorldSchema {
                 values.number("rules.fly_speed", 0.1, 100_000),
                 values.integer("rules.reach", 1, 4096),
                 values.integer("rules.changes_per_second", 1, MAX_COUNT));
-    }
-
-    private static int chunks(int blocks) {
-        return (blocks + CHUNK - 1) / CHUNK;
     }
 }

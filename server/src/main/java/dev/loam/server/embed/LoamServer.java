@@ -1,8 +1,8 @@
 package dev.loam.server.embed;
 
-import dev.loam.protocol.Protocol;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.server.api.GameModule;
+import dev.loam.server.api.GameWorld;
 import dev.loam.server.auth.Authenticator;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.Tls;
@@ -40,13 +40,17 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A whole server. Parts start in the order written here, and stop in the reverse. */
+/**
+ * A whole server, and all that an embedding program needs. Any thread may call it. Parts start in the order written
+ * here, and stop in the reverse.
+ */
 public final class LoamServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LoamServer.class);
 
@@ -93,7 +97,7 @@ public final class LoamServer implements AutoCloseable {
         Gate gate = parts.add(
                 new Gate(authenticator, bans, finders.directory(), records, config.maxPlayers(), pendingLogins));
         TokenIssuer issuer = new TokenIssuer(config.auth(), secrets);
-        play = new PlaySite(issuer, config.database() != null);
+        play = parts.add(new PlaySite(issuer, finders.peers(), config.database() != null));
         Ports.Game gamePorts =
                 ports.openGame(network, play, tls -> parts.add(new GameListener(loops, gate, network, tls, meters)));
         info = ports.describe(gamePorts, opsPort);
@@ -148,21 +152,31 @@ public final class LoamServer implements AutoCloseable {
         return info;
     }
 
-    /** The code of a link to the browser client, as {@code loam play} makes. */
-    public PlaySite.Link playLink(String name) {
-        return play.link(new PlaySite.Order(name, null));
+    /** A link to the browser client that logs this player in, once, as {@code loam play} prints. */
+    public String playLink(String name) {
+        return PlaySite.url(info.webOrigin(), play.link(new PlaySite.Order(name, null)));
     }
 
-    /** The default world. In a cluster, throws unless this server runs it now. */
-    public World world() {
-        return Objects.requireNonNull(worlds().get(Protocol.DEFAULT_WORLD), "another server runs the default world");
+    /** The names of the worlds that run on this server now. */
+    public Set<String> worlds() {
+        return running.byName().keySet();
     }
 
-    /** Those that run on this server now. */
-    public Map<String, World> worlds() {
-        return running.byName();
+    /**
+     * Runs code in a world as a module's callback would be run, and completes once what it changed is on disk. If it
+     * throws, nothing is changed, and the future fails with that. It also fails if the world does not run here now.
+     */
+    public <T> CompletableFuture<T> call(String world, Function<GameWorld, T> callback) {
+        World here = running.byName().get(world);
+        if (here == null) {
+            return CompletableFuture.failedFuture(
+                    new IllegalArgumentException("no world '" + world + "' runs on this server"));
+        }
+        // Or whatever the caller adds would run on the world's thread.
+        return here.admin().call(callback).whenCompleteAsync((result, failure) -> {});
     }
 
+    /** A meter that is added here is served at {@code /metrics}. */
     public MeterRegistry meters() {
         return metrics.registry();
     }
@@ -177,6 +191,10 @@ public final class LoamServer implements AutoCloseable {
     public void close() {
         parts.closeAll();
         stopped.complete(running.savedEverything());
+    }
+
+    Map<String, World> engines() {
+        return running.byName();
     }
 
     private void stopIfEngineFails() {

@@ -17,7 +17,7 @@ public final class StartException extends Exception {
         return new StartException(message, cause, false);
     }
 
-    public static StartException misconfigured(String message) {
+    static StartException misconfigured(String message) {
         return new StartException(message, null, true);
     }
 

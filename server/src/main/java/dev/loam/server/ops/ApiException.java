@@ -17,7 +17,7 @@ public final class ApiException extends RuntimeException {
         return new ApiException(HttpResponseStatus.BAD_REQUEST, message);
     }
 
-    public static ApiException notFound(String message) {
+    static ApiException notFound(String message) {
         return new ApiException(HttpResponseStatus.NOT_FOUND, message);
     }
 

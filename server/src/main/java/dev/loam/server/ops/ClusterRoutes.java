@@ -14,7 +14,7 @@ public final class ClusterRoutes {
 
     public record Move(String world, String to) {}
 
-    public record Drained(List<Move> moved, long milliseconds) {}
+    public record Drained(List<Move> moved, double seconds) {}
 
     /** The methods refuse with {@link ApiException}. */
     public interface Controls {
@@ -33,7 +33,7 @@ public final class ClusterRoutes {
         router.post("/api/drain", request -> {
             long startNanos = System.nanoTime();
             List<Move> moved = cluster.get().drain();
-            return new Drained(moved, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+            return new Drained(moved, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) / 1e3);
         });
         router.delete("/api/drain", request -> {
             cluster.get().resume();

@@ -7,27 +7,48 @@ import java.util.UUID;
 
 /**
  * The codes in links that log in. A browser keeps links in its history, so a link holds no token: the page trades its
- * code for one, once and soon. Thread-safe.
+ * code for one, once and soon. In a cluster a code ends with its maker's id, so that any server can pass it on. Thread-safe.
  */
 public final class Links {
     static final Duration LIFETIME = Duration.ofMinutes(10);
     static final int MAX_UNUSED = 64;
+    private static final int RANDOM_LENGTH = new UUID(0, 0).toString().length();
+
+    /** What a link holds after {@code #code=}. */
+    public record Link(String code) {}
+
+    public record Login(String token) {}
 
     /** The token is the one in force when the link was made, so that rotating it also ends the link. */
     private record Grant(String token, long madeAtNanos) {}
 
+    private final Peers peers;
     private final Map<String, Grant> oldestFirst = new LinkedHashMap<>();
 
-    public synchronized String make(String token, long nowNanos) {
+    public Links(Peers peers) {
+        this.peers = peers;
+    }
+
+    public synchronized Link make(String token, long nowNanos) {
         if (oldestFirst.size() == MAX_UNUSED) {
             oldestFirst.remove(oldestFirst.keySet().iterator().next());
         }
-        String code = UUID.randomUUID().toString();
+        String code = UUID.randomUUID() + peers.id();
         oldestFirst.put(code, new Grant(token, nowNanos));
-        return code;
+        return new Link(code);
     }
 
-    public synchronized String redeem(String code, long nowNanos) {
+    /** A route's handler. */
+    public Login logIn(Request request) {
+        String code = request.as(Link.class).code();
+        Peers.Peer maker = peers.withId(code.substring(Math.min(code.length(), RANDOM_LENGTH)));
+        if (maker != null) {
+            throw new Relay.Misdirected(maker);
+        }
+        return new Login(redeem(code, System.nanoTime()));
+    }
+
+    synchronized String redeem(String code, long nowNanos) {
         Grant grant = oldestFirst.remove(code);
         if (grant == null || nowNanos - grant.madeAtNanos > LIFETIME.toNanos()) {
             throw ApiException.badRequest("That link has been used, or has expired.");

@@ -30,6 +30,16 @@ public interface Peers {
         return null;
     }
 
+    /** What {@link #withId} knows this server by. Strangers cannot guess it. */
+    default String id() {
+        return "";
+    }
+
+    /** Null unless it is another server's id, and that server is answering. */
+    default @Nullable Peer withId(String id) {
+        return null;
+    }
+
     /** Those that are answering. */
     default List<Peer> others() {
         return List.of();

@@ -13,7 +13,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The browser client's files, which are open to all, and the links that log in to it. Thread-safe. */
-public final class PlaySite implements Site {
+public final class PlaySite implements Site, AutoCloseable {
+    private static final String LOGIN = "/play/login";
+
     /** The zstd decoder is WebAssembly, in a data URL. */
     private static final String POLICY =
             "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -21,22 +23,21 @@ public final class PlaySite implements Site {
 
     public record Order(String name, @Nullable List<String> scopes) {}
 
-    public record Link(String code) {}
-
-    record Login(String token) {}
-
-    /** None of these blocks. */
     private final Router routes = new Router();
 
-    private final Links links = new Links();
+    /** Only a login blocks, while it asks the server that made its link. */
+    private final Lane logins = new Lane("loam-play-login", 2);
+
+    private final Links links;
     private final TokenIssuer issuer;
     private final String policy;
 
     /** A cluster may send the page to any server's socket, even one that starts after the page has loaded. */
-    public PlaySite(TokenIssuer issuer, boolean inCluster) {
+    public PlaySite(TokenIssuer issuer, Peers peers, boolean inCluster) {
+        links = new Links(peers);
         this.issuer = issuer;
         policy = inCluster ? POLICY + " ws: wss:" : POLICY;
-        routes.post("/play/login", request -> new Login(links.redeem(request.as(Link.class).code, System.nanoTime())));
+        routes.post(LOGIN, links::logIn);
         routes.get("/", request -> redirect("play"));
         routes.get("/play/", request -> redirect("../play"));
     }
@@ -44,15 +45,20 @@ public final class PlaySite implements Site {
     /** Adds to the admin API. */
     public void addTo(Router api) {
         api.post("/api/play/link", request -> link(request.as(Order.class)));
+        api.fromPeers(LOGIN, links::logIn);
     }
 
     /** Unless told otherwise, the player may edit and fly. */
-    public Link link(Order order) {
+    public Links.Link link(Order order) {
         List<String> scopes = Objects.requireNonNullElse(order.scopes, List.of("edit", "fly"));
         String token = TokenRoutes.issue(issuer, new TokenRoutes.Order(List.of(order.name), scopes, null))
                 .tokens()
                 .get(0);
-        return new Link(links.make(token, System.nanoTime()));
+        return links.make(token, System.nanoTime());
+    }
+
+    public static String url(String origin, Links.Link link) {
+        return origin + "/play#code=" + link.code();
     }
 
     @Override
@@ -65,6 +71,10 @@ public final class PlaySite implements Site {
             guarded.accept(Response.error(HttpResponseStatus.BAD_REQUEST, "the request is malformed"));
             return;
         }
+        if (request.path().equals(LOGIN)) {
+            logins.run(() -> routes.answer(request), guarded);
+            return;
+        }
         String heldTag = http.headers().get(HttpHeaderNames.IF_NONE_MATCH, "");
         var unused = PlayFiles.all().whenComplete((files, failure) -> {
             if (failure != null) {
@@ -75,6 +85,11 @@ public final class PlaySite implements Site {
             PlayFiles.File file = request.method().equals(HttpMethod.GET) ? files.get(request.path()) : null;
             guarded.accept(file == null ? routes.answer(request) : answer(file, heldTag));
         });
+    }
+
+    @Override
+    public void close() {
+        logins.close();
     }
 
     private static Response answer(PlayFiles.File file, String heldTag) {

@@ -11,6 +11,7 @@ import dev.loam.server.storage.StorageException;
 import dev.loam.server.world.Destination;
 import dev.loam.server.world.World;
 import dev.loam.server.world.WorldAdmin;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class PlayerRoutes {
     private static final Logger LOG = LoggerFactory.getLogger(PlayerRoutes.class);
     private static final int MAX_REASON_LENGTH = 256;
+    private static final String CHECK_PLACE = "/peer/place";
 
     public record Entry(
             String name,
@@ -57,7 +59,11 @@ public final class PlayerRoutes {
     public static void addTo(Router router, Worlds worlds, BanList bans) {
         router.get("/api/players", request -> list(worlds.admin(request)));
         router.post("/api/kick", request -> kick(worlds, request.as(Sanction.class)));
-        router.post("/api/send", request -> send(worlds, request.as(Journey.class)));
+        router.post("/api/send", request -> send(worlds, request.as(Journey.class), request.isRelayed()));
+        router.fromPeers(CHECK_PLACE, request -> {
+            Journey journey = request.as(Journey.class);
+            return requireRoom(worlds.named(journey.to()), journey);
+        });
         router.post("/api/bans", request -> ban(worlds, bans, request.as(Sanction.class)));
         router.delete("/api/bans", request -> unban(bans, request.as(Name.class)));
         router.get("/api/bans", request -> list(bans));
@@ -99,9 +105,17 @@ public final class PlayerRoutes {
         return new Outcome(kick.name(), true);
     }
 
-    private static Journey send(Worlds worlds, Journey journey) throws StorageException {
-        World to = worlds.byName().get(worlds.require(journey.to()));
-        Destination destination = new Destination(journey.to(), placeOf(journey, to));
+    /** The server that is asked first has the place checked, wherever the world runs. */
+    private static Journey send(Worlds worlds, Journey journey, boolean checked) throws IOException, StorageException {
+        Destination destination = new Destination(worlds.require(journey.to()), placeOf(journey));
+        if (destination.position() != null && !checked) {
+            Peers.Peer owner = worlds.peers().ownerOf(journey.to());
+            if (owner == null) {
+                requireRoom(worlds.here(journey.to()), journey);
+            } else {
+                Worlds.askOwner(owner, CHECK_PLACE, journey);
+            }
+        }
         if (!worlds.inAny(world -> world.send(journey.name(), destination))) {
             worlds.followPlayer(journey.name());
             throw ApiException.notFound("'" + journey.name() + "' is not online");
@@ -110,22 +124,24 @@ public final class PlayerRoutes {
         return journey;
     }
 
-    /** Another server's world cannot be asked now. It takes a place outside it to mean its spawn. */
-    private static @Nullable Position placeOf(Journey journey, @Nullable World to) {
+    private static Journey requireRoom(World to, Journey journey) {
+        Places.face(to.admin().info(), journey.face());
+        Position position = placeOf(journey);
+        if (position != null && !to.admin().canStandAt(position)) {
+            throw ApiException.badRequest(position.block() + " is outside world " + to.name());
+        }
+        return journey;
+    }
+
+    private static @Nullable Position placeOf(Journey journey) {
         if (journey.x() == null || journey.y() == null || journey.z() == null) {
             if (journey.face() != null || journey.x() != null || journey.y() != null || journey.z() != null) {
                 throw ApiException.badRequest("give all of x, y and z, or none");
             }
             return null;
         }
-        int face = to == null
-                ? Objects.requireNonNullElse(journey.face(), 0)
-                : Places.face(to.admin().info(), journey.face());
-        Position position = Position.standingIn(new BlockPos(face, journey.x(), journey.y(), journey.z()));
-        if (to != null && !to.admin().canStandAt(position)) {
-            throw ApiException.badRequest(position.block() + " is outside world " + to.name());
-        }
-        return position;
+        int face = Objects.requireNonNullElse(journey.face(), 0);
+        return Position.standingIn(new BlockPos(face, journey.x(), journey.y(), journey.z()));
     }
 
     /** The ban comes first, or the player could be back before it. */

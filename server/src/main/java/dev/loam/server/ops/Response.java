@@ -2,9 +2,7 @@ package dev.loam.server.ops;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.Gson;
-import com.google.gson.JsonPrimitive;
-import com.google.gson.JsonSerializer;
+import com.google.gson.stream.JsonWriter;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.Json;
 import io.netty.buffer.Unpooled;
@@ -13,22 +11,14 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
+import org.jspecify.annotations.Nullable;
 
 /** One answer, sent once. A handler returns this only for something other than JSON with status 200. */
 public final class Response {
     private static final long LARGEST_EXACT_DOUBLE = (1L << 53) - 1;
-
-    /** JavaScript and jq would round a larger number, so it goes as a string of digits. */
-    private static final JsonSerializer<Long> EXACT =
-            (value, type, context) -> value >= -LARGEST_EXACT_DOUBLE && value <= LARGEST_EXACT_DOUBLE
-                    ? new JsonPrimitive(value)
-                    : new JsonPrimitive(value.toString());
-
-    private static final Gson GSON = Json.GSON
-            .newBuilder()
-            .registerTypeAdapter(long.class, EXACT)
-            .registerTypeAdapter(Long.class, EXACT)
-            .create();
 
     private final FullHttpResponse http;
 
@@ -69,11 +59,35 @@ public final class Response {
         return this;
     }
 
+    <T> T read(Class<T> type) {
+        return Json.read(http.content().toString(UTF_8), type);
+    }
+
     FullHttpResponse http() {
         return http;
     }
 
     private static Response json(int status, Object value) {
-        return new Response(status, "application/json", (GSON.toJson(value) + "\n").getBytes(UTF_8));
+        StringWriter text = new StringWriter();
+        Json.GSON.toJson(value, value.getClass(), new ExactWriter(text));
+        return new Response(status, "application/json", (text + "\n").getBytes(UTF_8));
+    }
+
+    /** JavaScript and jq would round a larger number, so it goes as a string of digits. */
+    private static final class ExactWriter extends JsonWriter {
+        ExactWriter(Writer out) {
+            super(out);
+        }
+
+        @Override
+        public JsonWriter value(long number) throws IOException {
+            boolean exact = number >= -LARGEST_EXACT_DOUBLE && number <= LARGEST_EXACT_DOUBLE;
+            return exact ? super.value(number) : value(Long.toString(number));
+        }
+
+        @Override
+        public JsonWriter value(@Nullable Number number) throws IOException {
+            return number instanceof Long whole ? value(whole.longValue()) : super.value(number);
+        }
     }
 }

@@ -36,10 +36,15 @@ public final class Router {
         add(HttpMethod.DELETE, path, handler);
     }
 
+    /** A POST that only the cluster's other servers can make. */
+    void fromPeers(String path, Handler handler) {
+        post(path, request -> request.isRelayed() ? handler.handle(request) : nothingAt(path));
+    }
+
     Response answer(Request request) {
         Map<HttpMethod, Handler> methods = routes.get(request.path());
         if (methods == null) {
-            return Response.error(HttpResponseStatus.NOT_FOUND, "there is nothing at " + request.path());
+            return nothingAt(request.path());
         }
         Handler handler = methods.get(request.method());
         if (handler == null) {
@@ -76,6 +81,10 @@ public final class Router {
             }
         }
         throw ApiException.unavailable("the server that this is for did not take the request: try again");
+    }
+
+    private static Response nothingAt(String path) {
+        return Response.error(HttpResponseStatus.NOT_FOUND, "there is nothing at " + path);
     }
 
     private void add(HttpMethod method, String path, Handler handler) {

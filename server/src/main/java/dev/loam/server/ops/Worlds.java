@@ -1,12 +1,12 @@
 package dev.loam.server.ops;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.Json;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.world.RefusedException;
 import dev.loam.server.world.World;
 import dev.loam.server.world.WorldAdmin;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
 import java.time.Duration;
@@ -37,11 +37,15 @@ public record Worlds(Supplier<Map<String, World>> running, Peers peers) {
         return running.get();
     }
 
-    public World named(String name) {
+    World named(String name) {
         Peers.Peer owner = peers.ownerOf(require(name));
         if (owner != null) {
             throw new Relay.Misdirected(owner);
         }
+        return here(name);
+    }
+
+    World here(String name) {
         World world = byName().get(name);
         if (world == null) {
             throw ApiException.unavailable("world '" + name + "' is moving to another server");
@@ -70,6 +74,19 @@ public record Worlds(Supplier<Map<String, World>> running, Peers peers) {
         }
     }
 
+    /** Has another server check something, by a {@link Router#fromPeers} route, and throws its refusal. */
+    static void askOwner(Peers.Peer owner, String path, Object body) throws IOException {
+        Response answer = Relay.forward(new Request(HttpMethod.POST, path, Json.write(body), false), owner);
+        if (answer == null) {
+            throw ApiException.unavailable("the world is moving to another server: try again");
+        }
+        if (!answer.http().status().equals(HttpResponseStatus.OK)) {
+            throw new ApiException(
+                    answer.http().status(),
+                    String.valueOf(answer.read(AdminClient.Failure.class).error()));
+        }
+    }
+
     /** What the other servers answer to a request that changes nothing. Those that are slow are left out. */
     <T> List<T> askOthers(Request request, Class<T> type) {
         List<T> answers = new ArrayList<>();
@@ -77,7 +94,7 @@ public record Worlds(Supplier<Map<String, World>> running, Peers peers) {
             try {
                 Response response = Relay.forward(request, peer, Duration.ofSeconds(3));
                 if (response != null && response.http().status().equals(HttpResponseStatus.OK)) {
-                    answers.add(Json.read(response.http().content().toString(UTF_8), type));
+                    answers.add(response.read(type));
                 }
             } catch (IOException e) {
                 // Left out.

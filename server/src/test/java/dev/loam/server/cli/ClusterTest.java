@@ -11,6 +11,7 @@ import dev.loam.client.ClientOptions;
 import dev.loam.client.LocalWorld;
 import dev.loam.client.WorldClient;
 import dev.loam.protocol.BlockPos;
+import dev.loam.protocol.admin.Json;
 import dev.loam.protocol.admin.ServerInfo;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
@@ -21,14 +22,21 @@ import dev.loam.server.TestServer;
 import dev.loam.server.api.GameModule;
 import dev.loam.server.api.Key;
 import dev.loam.server.config.ConfigSource;
+import dev.loam.server.embed.Inside;
 import dev.loam.server.embed.LoamServer;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.fixture.TestModule;
+import dev.loam.server.ops.Links;
+import dev.loam.server.world.WorldStatus;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,6 +47,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -64,13 +73,25 @@ class ClusterTest {
             return info.gameTls() ? options.pinnedTls(info.fingerprint()) : options;
         }
 
+        WorldStatus status() {
+            return Inside.worlds(server).get("main").status();
+        }
+
         boolean runs(String world) {
-            return server.worlds().containsKey(world);
+            return server.worlds().contains(world);
         }
 
         int readiness() throws IOException {
-            URI address = URI.create("http://127.0.0.1:" + server.info().opsPort() + "/readyz");
-            return ((HttpURLConnection) address.toURL().openConnection()).getResponseCode();
+            return get("/readyz").getResponseCode();
+        }
+
+        String scrape() throws IOException {
+            return new String(get("/metrics").getInputStream().readAllBytes(), UTF_8);
+        }
+
+        private HttpURLConnection get(String path) throws IOException {
+            URI address = URI.create("http://127.0.0.1:" + server.info().opsPort() + path);
+            return (HttpURLConnection) address.toURL().openConnection();
         }
     }
 
@@ -94,6 +115,9 @@ class ClusterTest {
 
         assertThat(b.readiness()).isEqualTo(200);
         assertThat(b.server.worlds()).isEmpty();
+        assertThat(metricsIn(b.scrape(), "^# TYPE (loam_(?:cluster|database)_\\w+)"))
+                .isNotEmpty()
+                .hasSameElementsAs(metricsIn(Files.readString(Path.of("../docs/scaling.md")), "^\\| `(loam_\\w+)`"));
         b.cli.ok("block set 0 -1 0 stone");
         until(() -> blockOf(ada).equals("stone") && blockOf(web).equals("stone"));
         assertThat(b.cli.ok("players")).contains("ada", "web");
@@ -139,10 +163,34 @@ class ClusterTest {
             long earned = trip;
             until(() -> worldOf(ada).equals(to) && coinsOf(ada) == earned);
         }
+        assertThat(a.cli.fails(2, "send ada space 3 99999 -5")).contains("is outside world space");
+        assertThat(a.cli.fails(2, "send ada space 3 4 -5 --face 2")).contains("space is flat");
+        assertThat(b.cli.fails(2, "send ada main 3 99999 -5")).contains("is outside world main");
         b.cli.ok("send ada space 3 4 -5");
         until(() -> worldOf(ada).equals("space") && coinsOf(ada) == 6);
         assertThat(ada.position().block()).isEqualTo(new BlockPos(3, 4, -5));
         assertThat(a.cli.ok("players")).doesNotContain("ada");
+    }
+
+    @Test
+    void aLinkLogsInOnceAtAnyServer() throws Exception {
+        Node a = start("a");
+        Node b = start("b");
+        until(() -> a.cli.ok("servers").contains("standby"));
+        String play = b.cli.ok("play ada").replaceFirst(".*#code=", "");
+        String map = b.cli.ok("map").replaceFirst(".*#code=", "");
+        int web = a.server.info().websocketPort();
+
+        assertThat(trade(a.server.info().opsPort(), "/play/login", play)).contains("there is nothing at");
+        String token =
+                Json.read(trade(web, "/play/login", play), Links.Login.class).token();
+
+        assertThat(join(a.player(token)).welcome().getPlayerName()).isEqualTo("ada");
+        assertThat(trade(web, "/play/login", play)).contains("has been used");
+        assertThat(trade(b.server.info().websocketPort(), "/play/login", play)).contains("has been used");
+        assertThat(trade(web, "/play/login", map)).contains("has been used");
+        assertThat(trade(a.server.info().opsPort(), "/map/login", map))
+                .contains(Files.readString(a.cli.data().resolve("admin.token")).strip());
     }
 
     @Test
@@ -213,7 +261,7 @@ class ClusterTest {
         LocalWorld world = ada.world();
 
         link.cut();
-        until(() -> a.server.world().status().storageFailure() != null);
+        until(() -> a.status().storageFailure() != null);
         EditResult refused = await(ada.setBlock(GROUND, 0));
         assertThat(refused.getStatus()).isEqualTo(EditResult.Status.STORAGE_UNAVAILABLE);
         assertThat(refused.getDetail()).contains("storage");
@@ -238,7 +286,7 @@ class ClusterTest {
 
         until(() -> b.runs("main"));
         b.cli.ok("block set 0 -1 0 stone");
-        until(() -> a.server.world().status().storageFailure() != null);
+        until(() -> a.status().storageFailure() != null);
         assertThat(await(ada.setBlock(GROUND, 0)).getStatus()).isEqualTo(EditResult.Status.STORAGE_UNAVAILABLE);
 
         link.mend();
@@ -255,7 +303,7 @@ class ClusterTest {
         postgres.query("UPDATE loam_lease SET last_write = last_write + 1000000");
 
         CompletableFuture<EditResult> answer = ada.request("nothing", ByteString.EMPTY);
-        until(() -> a.server.world().status().storageFailure() != null);
+        until(() -> a.status().storageFailure() != null);
         assertThat(answer.getNow(EditResult.getDefaultInstance()).getStatus())
                 .isNotEqualTo(EditResult.Status.COMMITTED);
         postgres.query("UPDATE loam_lease SET last_write = 0");
@@ -326,6 +374,25 @@ class ClusterTest {
         Node node = start("b", "worlds.space.world.generator=void");
         until(() -> node.runs("space") && first.cli.ok("servers").contains("space"));
         return node;
+    }
+
+    private static String trade(int port, String path, String code) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .version(HttpClient.Version.HTTP_1_1)
+                .timeout(Duration.ofSeconds(30))
+                .POST(HttpRequest.BodyPublishers.ofString(Json.write(new Links.Link(code))))
+                .build();
+        return HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.ofString())
+                .body();
+    }
+
+    private static List<String> metricsIn(String text, String regex) {
+        return Pattern.compile(regex, Pattern.MULTILINE)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private DatabaseLink link() throws IOException {

@@ -70,7 +70,7 @@ class ServeTest {
     void aFolderInUseOrAnotherSeedOrGeneratorStopsTheStart() throws StartException {
         try (TestServer first = new TestServer(loam.data(), "world.seed=7", "world.generator=flat")) {
             assertThat(loam.fails(1, SERVE)).contains(loam.data().toString(), "in use");
-            assertThat(loam.ok("status")).contains(first.server().world().name());
+            assertThat(loam.ok("status")).contains("main");
         }
         assertThat(loam.fails(2, SERVE + " --set world.seed=8")).contains("world.seed is 8", "created with 7");
         assertThat(loam.fails(2, SERVE + " --set world.generator=void")).contains("world.generator is void", "flat");

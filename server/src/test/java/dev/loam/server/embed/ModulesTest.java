@@ -121,8 +121,13 @@ class ModulesTest {
             int instance = worlds.size();
             return new TestModule(setup -> worlds.add(instance + " " + setup.worldName()));
         };
-        LoamServer.start(data, new ConfigSource(null, Map.of(), settings), List.of(module))
-                .close();
+        try (LoamServer server = LoamServer.start(data, new ConfigSource(null, Map.of(), settings), List.of(module))) {
+            String thread = TestServer.await(
+                    server.call("moon", world -> Thread.currentThread().getName()));
+            assertThat(thread).isEqualTo("loam-world-moon");
+            assertThatThrownBy(() -> TestServer.await(server.call("mars", world -> 0)))
+                    .hasMessageContaining("no world 'mars'");
+        }
         assertThat(worlds).containsExactly("0 main", "1 moon");
     }
 

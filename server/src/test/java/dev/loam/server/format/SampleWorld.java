@@ -74,7 +74,7 @@ final class SampleWorld {
     }
 
     static WorldAdmin globe(TestServer server) {
-        return server.server().worlds().get("globe").admin();
+        return server.world("globe").admin();
     }
 
     static void inGame(TestServer server, Consumer<GameWorld> callback) {

@@ -92,6 +92,7 @@ class AdminApiTest {
                 .endsWith("{\"x\":\"9007199254740993\",\"y\":0,\"z\":-9007199254740991,\"block\":\"dirt\"}\n");
         assertThat(admin.get("/api/block?x=9007199254740992&y=0&z=-9007199254740991"))
                 .contains("air");
+        assertThat(admin.get("/api/status")).contains("\"border\":\"1152921504606845952\"");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.loam.server.ops;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.server.TestServer;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,10 +54,12 @@ class DocumentedMetricsTest {
     }
 
     @Test
-    void theAlertsReadOnlyMetricsThatExist() {
+    void theAlertsReadOnlyMetricsThatExist() throws IOException {
+        // ClusterTest holds that page to a server of a cluster.
+        String inCluster = Files.readString(Path.of("../docs/scaling.md"));
         assertThat(firstGroups(rules, "\\b((?:loam|process|jvm)_\\w+)"))
                 .isNotEmpty()
-                .isSubsetOf(firstGroups(scrape, "^(\\w+)"));
+                .isSubsetOf(firstGroups(scrape + inCluster, "^(?:\\| `)?(\\w+)"));
     }
 
     private static List<String> labelsOf(String metric) {

@@ -4,15 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LinksTest {
     @Test
     void aLinkEndsWithAgeOrWhenTooManyNewerOnesAreUnused() {
-        Links links = new Links();
+        Links links = new Links(Set::of);
         List<String> codes = IntStream.rangeClosed(0, Links.MAX_UNUSED)
-                .mapToObj(i -> links.make("token " + i, 0))
+                .mapToObj(i -> links.make("token " + i, 0).code())
                 .toList();
         long end = Links.LIFETIME.toNanos();
         assertThatThrownBy(() -> links.redeem(codes.get(0), 0)).hasMessageContaining("expired");

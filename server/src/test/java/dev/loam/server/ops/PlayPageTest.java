@@ -191,7 +191,7 @@ class PlayPageTest {
     private String join(Browser browser, String name, String query) throws IOException {
         var order = new PlaySite.Order(name, List.of("edit", "fly", "teleport"));
         String code = AdminClient.local(data)
-                .post("/api/play/link", order, PlaySite.Link.class)
+                .post("/api/play/link", order, Links.Link.class)
                 .code();
         String link = origin() + "/play?detail=low&" + query + "#code=" + code;
         browser.get(link);

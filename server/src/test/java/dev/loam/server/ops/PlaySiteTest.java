@@ -91,10 +91,10 @@ class PlaySiteTest {
 
     @Test
     void aLinksCodeGivesOneTokenThatLogsIn() throws Exception {
-        var link = AdminClient.local(data).post("/api/play/link", new PlaySite.Order("ada", null), PlaySite.Link.class);
+        var link = AdminClient.local(data).post("/api/play/link", new PlaySite.Order("ada", null), Links.Link.class);
         HttpRequest.Builder trade =
                 HttpRequest.newBuilder(uri("/play/login")).POST(HttpRequest.BodyPublishers.ofString(Json.pretty(link)));
-        String token = Json.read(send(trade).body(), PlaySite.Login.class).token();
+        String token = Json.read(send(trade).body(), Links.Login.class).token();
         assertThat(server.connect(server.webPlayer("other").token(token)).welcome())
                 .satisfies(welcome -> {
                     assertThat(welcome.getPlayerName()).isEqualTo("ada");

@@ -144,9 +144,7 @@ class ClientCacheTest {
             WorldClient ada = server.connect(cached(server.player("ada")).start(Position.standingIn(SITE)));
             for (String world : new String[] {"other", "main", "other"}) {
                 // Sent off at once, so that offers are often on their way.
-                await(server.server()
-                        .worlds()
-                        .get(ada.world().info().getName())
+                await(server.world(ada.world().info().getName())
                         .admin()
                         .send("ada", new Destination(world, Position.standingIn(SITE))));
                 until(() -> ada.world().info().getName().equals(world));

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers where worlds and players are, for logins and for the admin API. Thread-safe. */
@@ -126,13 +127,29 @@ final class Locator implements Directory, Peers {
     }
 
     @Override
+    public String id() {
+        return self.toString();
+    }
+
+    @Override
+    public @Nullable Peer withId(String id) {
+        return answering()
+                .filter(server -> server.id().toString().equals(id))
+                .map(this::peer)
+                .findAny()
+                .orElse(null);
+    }
+
+    @Override
     public List<Peer> others() {
+        return answering().map(this::peer).toList();
+    }
+
+    private Stream<Roster.Server> answering() {
         return keeper.roster().servers().values().stream()
                 .filter(server -> !server.id().equals(self)
                         && server.isResponsive()
-                        && server.profile().stance() != Profile.Stance.COMMAND)
-                .map(this::peer)
-                .toList();
+                        && server.profile().stance() != Profile.Stance.COMMAND);
     }
 
     private Peer peer(Roster.Server server) {

@@ -1,8 +1,8 @@
 package dev.loam.server.embed.cluster;
 
+import dev.loam.protocol.admin.Hosts;
 import dev.loam.protocol.v1.Endpoint;
 import io.netty.util.NetUtil;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -37,10 +37,7 @@ record Profile(
 
         /** As a browser writes that of a page from the same port. */
         String origin() {
-            return websocketUrl
-                    .toLowerCase(Locale.ROOT)
-                    .replaceFirst("^ws(s?://[^/]+).*", "http$1")
-                    .replaceFirst("^(https:.*):443$|^(http:.*):80$", "$1$2");
+            return Hosts.origin(websocketUrl.replaceFirst("^ws(s?://[^/]+).*", "http$1"));
         }
 
         String text() {

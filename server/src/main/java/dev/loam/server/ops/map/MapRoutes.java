@@ -30,11 +30,6 @@ public final class MapRoutes {
     private static final int MAX_NAMES = 20;
     private static final int MAX_TILES = 4096;
 
-    /** What a link to the page holds after {@code #code=}. */
-    public record Link(String code) {}
-
-    record Login(String token) {}
-
     record Column(@Nullable Integer face, long x, long z) {}
 
     record Edges(List<List<Fold>> folds) {}
@@ -58,14 +53,12 @@ public final class MapRoutes {
 
     public static void addTo(Router router, Worlds worlds, Tiles tiles, Secrets secrets) {
         MapPage.addTo(router);
-        Links links = new Links();
+        Links links = new Links(worlds.peers());
         router.post("/api/map/link", request -> {
             worlds.require(request); // A wrong world is better refused now than in the browser.
-            return new Link(links.make(secrets.adminToken(), System.nanoTime()));
+            return links.make(secrets.adminToken(), System.nanoTime());
         });
-        router.post(
-                "/map/login",
-                request -> new Login(links.redeem(request.as(Link.class).code(), System.nanoTime())));
+        router.post("/map/login", links::logIn);
         router.get("/api/map/tile", request -> tile(worlds.of(request), request.as(Tile.class), tiles));
         router.get("/api/map/versions", request -> versions(worlds.of(request), request.as(TileArea.class)));
         router.get(

@@ -4,6 +4,7 @@ import dev.loam.server.world.World;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.GZIPOutputStream;
@@ -14,7 +15,8 @@ public final class Tiles implements AutoCloseable {
 
     private final TileCache cache = new TileCache(CACHE_BYTES);
     private final PaintLane lane = new PaintLane();
-    private final Map<String, Palette> palettes = new ConcurrentHashMap<>();
+    /** By the blocks' names, to which a world may have added when it comes back from another server. */
+    private final Map<List<String>, Palette> palettes = new ConcurrentHashMap<>();
 
     /** The pixels as {@link Shading#paint} gives them, gzipped, and no older than this version. Blocks. */
     byte[] get(World world, Tile tile, long version) {
@@ -36,8 +38,7 @@ public final class Tiles implements AutoCloseable {
     }
 
     private byte[] paint(World world, Tile tile, Survey survey) throws InterruptedException, IOException {
-        Palette palette = palettes.computeIfAbsent(
-                world.name(), name -> new Palette(world.admin().info().getBlocksList()));
+        Palette palette = palettes.computeIfAbsent(world.admin().info().getBlocksList(), Palette::new);
         Surface surface = new Surface(tile, palette);
         surface.read(
                 world.atlas(),

@@ -14,6 +14,7 @@ import dev.loam.server.Browser;
 import dev.loam.server.TestServer;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.ops.BlockRoutes;
+import dev.loam.server.ops.Links;
 import dev.loam.server.world.Ticket;
 import java.nio.file.Path;
 import java.util.List;
@@ -160,7 +161,7 @@ class MapPageTest {
         browser.manage().logs().get("browser"); // Reading the log empties it.
         AdminClient api = AdminClient.local(data);
         link = api + "/?world=" + world + "#code="
-                + api.post("/api/map/link", Map.of(), MapRoutes.Link.class).code();
+                + api.post("/api/map/link", Map.of(), Links.Link.class).code();
         browser.get(link);
         eventually(() -> assertThat(browser.text("#world")).isEqualTo(world));
     }

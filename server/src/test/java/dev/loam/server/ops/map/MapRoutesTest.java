@@ -17,6 +17,7 @@ import dev.loam.server.TestServer;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.cli.Main;
 import dev.loam.server.ops.BlockRoutes;
+import dev.loam.server.ops.Links;
 import dev.loam.server.world.Ticket;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
@@ -68,11 +69,11 @@ class MapRoutesTest {
         URI link = URI.create(out.toString().strip());
         assertThat(link.toString()).startsWith(base() + "/?world=main#code=");
         assertThat(link.toString()).doesNotContain(Secrets.open(data).adminToken());
-        MapRoutes.Link code = new MapRoutes.Link(link.getFragment().replace("code=", ""));
+        Links.Link code = new Links.Link(link.getFragment().replace("code=", ""));
         AdminClient browser = AdminClient.remote(base(), "none", null);
         assertThatThrownBy(() -> browser.post("/api/map/link", code, JsonObject.class))
                 .hasMessageContaining("token");
-        String token = browser.post("/map/login", code, MapRoutes.Login.class).token();
+        String token = browser.post("/map/login", code, Links.Login.class).token();
         assertThatThrownBy(() -> browser.post("/map/login", code, JsonObject.class))
                 .hasMessageContaining("used");
         for (String route : List.of("tile?level=0&x=0&z=0", "columns?x=0&z=0&width=1&depth=1", "why?x=0&z=0")) {
