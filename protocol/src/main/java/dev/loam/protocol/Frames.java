@@ -10,12 +10,21 @@ public final class Frames {
     private Frames() {}
 
     public static byte[] of(MessageLite message) {
-        byte[] frame = new byte[CodedOutputStream.computeMessageSizeNoTag(message)];
+        byte[] frame = new byte[length(message)];
+        write(message, frame, 0);
+        return frame;
+    }
+
+    public static int length(MessageLite message) {
+        return CodedOutputStream.computeMessageSizeNoTag(message);
+    }
+
+    /** There must be room for its {@link #length}. */
+    public static void write(MessageLite message, byte[] into, int offset) {
         try {
-            CodedOutputStream.newInstance(frame).writeMessageNoTag(message);
+            CodedOutputStream.newInstance(into, offset, into.length - offset).writeMessageNoTag(message);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return frame;
     }
 }

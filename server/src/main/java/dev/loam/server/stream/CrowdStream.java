@@ -28,6 +28,11 @@ final class CrowdStream {
         private final NearestPlayers nearest = new NearestPlayers();
         private final IdSet inRange = new IdSet();
         private int[] due = new int[0];
+
+        /** Every link of the loop has been flushed. */
+        void flushed() {
+            draft.flushed();
+        }
     }
 
     CrowdStream(Pacer pacer, Scratch scratch) {
@@ -105,7 +110,6 @@ final class CrowdStream {
             // Only now, because near a planet's corner somebody may have two indices.
             for (int index = 0; index < around.size(); index++) {
                 if (stays(index)) {
-                    scratch.inRange.add(around.id(index));
                     serve(index, true);
                 }
             }
@@ -131,23 +135,25 @@ final class CrowdStream {
                 if (!isEven && !stays(index)) {
                     continue;
                 }
-                int id = around.id(index);
-                boolean hasTurn = strideMask == 0 || (around.frame().roundOf(id) & strideMask) == 0;
-                scratch.inRange.add(id);
-                serve(index, hasTurn);
+                serve(index, strideMask == 0 || (around.frame().roundOf(around.id(index)) & strideMask) == 0);
             }
         }
 
-        /** For one who is within the distance at which their kind leaves. */
+        /** For one who is within the distance at which their kind leaves. They may have been served already. */
         private void serve(int index, boolean mayUpdate) {
             int id = around.id(index);
-            if (known.contains(id)) {
-                if (mayUpdate && around.changedFrame(index) >= newsSinceFrame) {
-                    draft.state(around, index);
-                }
-            } else if (id != around.id(self)
+            boolean first = scratch.inRange.add(id);
+            if (!known.contains(id)) {
+                meet(index);
+            } else if (first && mayUpdate && around.changedFrame(index) >= newsSinceFrame) {
+                draft.state(around, index);
+            }
+        }
+
+        private void meet(int index) {
+            if (around.id(index) != around.id(self)
                     && isWithin(index, sight.to(around.isEntity(index)).enterDistance())) {
-                known.add(id);
+                known.add(around.id(index));
                 draft.entered(around, index);
             }
         }
@@ -163,9 +169,7 @@ final class CrowdStream {
         /** Of the turns that were served in full, whoever was not found in range has left it. */
         private void finish(long turnsServed) {
             known.retain(scratch.inRange, turnsServed, draft::left);
-            if (!draft.isEmpty()) {
-                pacer.send(draft.finish(around, self));
-            }
+            draft.finish(around, self, pacer);
         }
     }
 }

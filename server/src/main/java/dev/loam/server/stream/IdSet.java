@@ -13,6 +13,8 @@ final class IdSet {
     /** The bits of a word that are the ids of turn 0. */
     private static final long FIRST_TURN = Long.divideUnsigned(-1L, (1L << Neighbourhood.TURNS) - 1);
 
+    private static final int WORD_SHIFT = 6;
+
     private long[] words = new long[0];
     private int size;
 
@@ -30,17 +32,17 @@ final class IdSet {
     }
 
     boolean contains(int id) {
-        return (word(id / Long.SIZE) & 1L << id) != 0;
+        return (word(id >>> WORD_SHIFT) & 1L << id) != 0;
     }
 
     /** Returns whether it is new. */
     boolean add(int id) {
-        if (id / Long.SIZE >= words.length) {
-            words = LongArrays.grow(words, id / Long.SIZE + 1);
+        if (id >>> WORD_SHIFT >= words.length) {
+            words = LongArrays.grow(words, (id >>> WORD_SHIFT) + 1);
         }
-        int added = (int) (~words[id / Long.SIZE] >>> id) & 1;
+        int added = (int) (~words[id >>> WORD_SHIFT] >>> id) & 1;
         size += added;
-        words[id / Long.SIZE] |= 1L << id;
+        words[id >>> WORD_SHIFT] |= 1L << id;
         return added != 0;
     }
 
@@ -48,7 +50,7 @@ final class IdSet {
     boolean remove(int id) {
         boolean present = contains(id);
         if (present) {
-            words[id / Long.SIZE] &= ~(1L << id);
+            words[id >>> WORD_SHIFT] &= ~(1L << id);
             size--;
         }
         return present;

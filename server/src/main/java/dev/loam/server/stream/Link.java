@@ -4,7 +4,7 @@ import dev.loam.protocol.v1.Disconnect;
 
 /** The way to one client. */
 public interface Link {
-    /** Queues one or more whole frames. The array is shared with other links, and must not be changed. */
+    /** Queues one or more whole frames. The array is shared with other links, and is read until the next flush. */
     void write(byte[] frames, int offset, int length);
 
     void flush();

@@ -69,6 +69,12 @@ final class Pacer {
         send(frame, 0, frame.length);
     }
 
+    void send(byte[] frames, int offset, int length) {
+        link.write(frames, offset, length);
+        window.sent(length);
+        unflushedBytes += length;
+    }
+
     void sendTerrain(byte[] frame) {
         sendTerrain(frame, 0, frame.length);
     }
@@ -120,12 +126,6 @@ final class Pacer {
 
     void close() {
         loop.countInFlight(unflushedBytes - window.inFlightBytes());
-    }
-
-    private void send(byte[] frames, int offset, int length) {
-        link.write(frames, offset, length);
-        window.sent(length);
-        unflushedBytes += length;
     }
 
     private long windowBytes() {

@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 
 /** The streams of one thread. It runs a batch of work for them, and then flushes each that was touched, once. */
 public final class StreamLoop implements Audience {
-    private static final int SETTLE_GROUP = 128;
+    private static final int SETTLE_GROUP = 32;
 
     private final Executor thread;
     private final LongSupplier clockNanos;
@@ -73,6 +73,9 @@ public final class StreamLoop implements Audience {
     public void settle() {
         for (int count = unsettled.size(); count > 0 && !unsettled.isEmpty(); count--) {
             unsettled.remove().settle();
+        }
+        if (unsettled.isEmpty()) {
+            crowdScratch.flushed();
         }
     }
 
