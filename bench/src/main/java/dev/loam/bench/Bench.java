@@ -5,7 +5,10 @@ import com.google.gson.JsonParser;
 import dev.loam.bench.cases.Case;
 import dev.loam.bench.cases.Effort;
 import dev.loam.bench.game.GameBench;
+import dev.loam.bench.interfaces.Interfaces;
+import dev.loam.bench.interfaces.Timings;
 import dev.loam.bench.loam.Loam;
+import dev.loam.bench.loam.Site;
 import dev.loam.bench.minestom.Minestom;
 import dev.loam.bench.rig.BenchFailure;
 import dev.loam.bench.rig.Jvm;
@@ -13,19 +16,15 @@ import dev.loam.bench.rig.Terrain;
 import dev.loam.bench.rig.Tile;
 import dev.loam.bench.rig.Workshop;
 import dev.loam.bench.scaling.ScalingBench;
-import dev.loam.protocol.Transport;
 import dev.loam.server.embed.StartException;
 import dev.loam.server.storage.StorageException;
-import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,6 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true)
 public final class Bench implements Callable<Integer> {
-    private static final Path PROJECT = Path.of(System.getProperty("bench.project", ""));
     private static final List<Case> ALL =
             Stream.concat(Case.SIDE_BY_SIDE.stream(), Case.ALONE.stream()).toList();
 
@@ -119,12 +117,7 @@ public final class Bench implements Callable<Integer> {
 
     @Command(name = "game", description = "Measures block updates, entities and networks.")
     void game() throws IOException, StartException {
-        Path scratch = Files.createTempDirectory(PROJECT.resolve("bench/target"), "worlds-");
-        try {
-            GameBench.run(scratch);
-        } finally {
-            deleteTree(scratch);
-        }
+        GameBench.run(Machine.newScratch(Machine.TARGET));
     }
 
     @Command(name = "postgres", description = "Compares PostgreSQL with RocksDB, and measures a cluster.")
@@ -132,13 +125,33 @@ public final class Bench implements Callable<Integer> {
             @Parameters(paramLabel = "PART", description = "Of rates, load and moves (default: all).") @Nullable
                     List<ScalingBench.Part> parts)
             throws IOException, StorageException {
-        Path logs = Files.createDirectories(PROJECT.resolve("bench/target/logs"));
-        Path scratch = Files.createTempDirectory("loam-bench-"); // On the same disk as the database.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            Jvm.killAll();
-            deleteTree(scratch);
-        }));
-        ScalingBench.run(PROJECT, scratch, logs, parts == null ? List.of(ScalingBench.Part.values()) : parts);
+        ScalingBench.run(Machine.newSite(), parts == null ? List.of(ScalingBench.Part.values()) : parts);
+    }
+
+    @Command(name = "interfaces", description = "Times each command, route and transport, at two sizes.")
+    int interfaces(
+            @Option(names = "--jdk", paramLabel = "HOME", description = "Loam's (default: the JDK 25 that runs this).")
+                    @Nullable
+                    Path jdk,
+            @Option(names = "--seed", defaultValue = "-7046029254386353131", description = "The worlds' seed.")
+                    long seed,
+            @Option(names = "--report", paramLabel = "FILE", description = "Writes the figures as JSON.") @Nullable
+                    Path file,
+            @Parameters(paramLabel = "PART", description = "Of players, running, stopped and cluster (default: all).")
+                    @Nullable
+                    List<Interfaces.Part> parts)
+            throws IOException {
+        String home = (jdk == null ? Jvm.HOME : jdk.toRealPath()).toString();
+        JsonObject run = Machine.describe();
+        run.addProperty("jdk", home);
+        run.addProperty("seed", Long.toString(seed));
+        Timings timings = new Timings(run);
+        write(file, timings.toJson());
+        Site site = Machine.newSite().with(Map.of("JAVA_HOME", home, "LOAM_WORLD_SEED", Long.toString(seed)));
+        Interfaces.run(site, parts == null ? List.of(Interfaces.Part.values()) : parts, timings);
+        write(file, timings.toJson());
+        timings.print(System.out);
+        return timings.hasFailures() ? 1 : 0;
     }
 
     @Override
@@ -147,7 +160,7 @@ public final class Bench implements Callable<Integer> {
         Effort effort = quick ? Effort.QUICK : Effort.FULL;
         effort = warmUpSeconds == null ? effort : effort.warmingUpFor(warmUpSeconds);
         Report report = new Report(describeRun(effort));
-        write(report); // A path that cannot be written should not cost a whole run.
+        write(reportFile, report.toJson()); // A path that cannot be written should not cost a whole run.
 
         Workshop workshop = openWorkshop(effort);
         Runner runner = new Runner(workshop, effort, profiler == null ? null : profiler.toRealPath(), report);
@@ -159,7 +172,7 @@ public final class Bench implements Callable<Integer> {
                     new Minestom(workshop),
                     cases.stream().filter(Case.SIDE_BY_SIDE::contains).toList());
         }
-        write(report);
+        write(reportFile, report.toJson());
         report.printSummary(System.out);
         return report.hasFailures() ? 1 : 0;
     }
@@ -192,21 +205,17 @@ public final class Bench implements Callable<Integer> {
         Tile tile = terrainFile == null || blocksFile == null
                 ? Tile.sampling(Terrain.generated("hills"))
                 : Tile.read(terrainFile, blocksFile);
-        Path target = PROJECT.resolve("bench/target");
-        Path logs = target.resolve("logs");
-        deleteTree(logs);
-        Files.createDirectories(logs);
-        Path scratch = Files.createTempDirectory(target, "worlds-");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            Jvm.killAll();
-            deleteTree(scratch);
-        }));
         return new Workshop(
-                PROJECT, scratch, logs, jvmOptions, tile, effort.tileCopies(), Transport.newLoops("bots", 1));
+                Machine.PROJECT,
+                Machine.newScratch(Machine.TARGET),
+                Machine.newLogs(),
+                jvmOptions,
+                tile,
+                effort.tileCopies());
     }
 
     private JsonObject describeRun(Effort effort) throws IOException {
-        JsonObject run = new JsonObject();
+        JsonObject run = Machine.describe();
         run.addProperty("quick", quick);
         run.addProperty("max_warm_up_seconds", effort.warmUpSeconds());
         run.addProperty(
@@ -215,37 +224,18 @@ public final class Bench implements Callable<Integer> {
         run.addProperty("jvm_options", String.join(" ", jvmOptions));
         run.addProperty("profiled", profiler != null);
         run.addProperty("jdk", Runtime.version().toString());
-        run.addProperty("cores", Runtime.getRuntime().availableProcessors());
-        Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
-                .filter(line -> line.startsWith("model name"))
-                .findFirst()
-                .ifPresent(line -> run.addProperty(
-                        "cpu", line.substring(line.indexOf(':') + 1).strip()));
-        run.addProperty(
-                "load_average_at_start",
-                ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
         return run;
     }
 
-    private void write(Report report) throws IOException {
-        if (reportFile != null) {
-            Files.writeString(reportFile, report.toJson());
+    private static void write(@Nullable Path file, String text) throws IOException {
+        if (file != null) {
+            Files.writeString(file, text);
         }
     }
 
     private void requireUsage(boolean condition, String message) {
         if (!condition) {
             throw new ParameterException(new CommandLine(new Bench()), message);
-        }
-    }
-
-    private static void deleteTree(Path folder) {
-        if (Files.exists(folder)) {
-            try (Stream<Path> paths = Files.walk(folder)) {
-                paths.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
         }
     }
 

@@ -3,12 +3,10 @@ package dev.loam.bench.cases;
 import dev.loam.bench.loam.LoamServer;
 import dev.loam.bench.loam.Metrics;
 import dev.loam.bench.rig.BenchFailure;
-import dev.loam.bench.rig.Jvm;
 import dev.loam.bench.rig.Usage;
 import dev.loam.bench.rig.Waits;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Cases for Loam alone, on its defaults. One fails if its bots did not play or found a fault, not if it is slow. */
@@ -48,7 +46,7 @@ final class Alone {
 
     static void edits(Stage stage, Figures figures, int batch) throws IOException {
         Sim.Result result =
-                play(stage, figures, "build", BUILDERS, "--rate", CHANGES_PER_BUILDER_SECOND, "--batch", batch);
+                play(stage, figures, "build --rate " + CHANGES_PER_BUILDER_SECOND + " --batch " + batch, BUILDERS);
         int from = steadyFrom(stage);
         figures.put("changes_per_edit", batch)
                 .put("changes_offered_per_second", BUILDERS * CHANGES_PER_BUILDER_SECOND)
@@ -66,13 +64,13 @@ final class Alone {
 
     /** The window opens at the last reading before the first of the logins, and closes when all have whole views. */
     static void logins(Stage stage, Figures figures) throws IOException {
-        LoamServer server = loam(stage);
+        LoamServer server = stage.loam();
         int seconds = stage.effort.warmUpSeconds() + stage.effort.windowSeconds() + SPARE_SECONDS;
-        try (Sim playing = new Sim(server, "crowd", "--bots", PLAYING_DURING_LOGINS, "--seconds", seconds)) {
+        try (Sim playing = new Sim(server, "crowd --bots " + PLAYING_DURING_LOGINS + " --seconds " + seconds)) {
             playing.awaitPlayers(PLAYING_DURING_LOGINS);
             Waits.sleep(Duration.ofSeconds(stage.effort.warmUpSeconds()));
             stage.beginMeasuring();
-            try (Sim joining = new Sim(server, "join", "--bots", 1000, "--prefix", "late")) {
+            try (Sim joining = new Sim(server, "join --bots 1000 --prefix late")) {
                 Metrics before = server.metrics();
                 // loam-sim sends one scout ahead.
                 for (Metrics now = before;
@@ -100,7 +98,7 @@ final class Alone {
     static void teleporter(Stage stage, Figures figures) throws IOException {
         Joining.warmUpOnNewTerrain(stage, figures);
         double alone = microsPerChunk(stage, Places.JOIN);
-        try (Sim sim = new Sim(loam(stage), "teleport", "--bots", 1, "--seconds", 120)) {
+        try (Sim sim = new Sim(stage.loam(), "teleport --bots 1 --seconds 120")) {
             sim.awaitPlayers(1);
             Waits.sleep(Duration.ofSeconds(SPARE_SECONDS));
             double beside = microsPerChunk(stage, Places.BESIDE_TELEPORTER);
@@ -113,6 +111,8 @@ final class Alone {
     }
 
     static void idle(Stage stage, Figures figures) throws IOException {
+        // The first scrape loads JMX, and the compiling that follows is no part of idling.
+        var _ = stage.loam().metrics();
         Waits.sleep(Duration.ofSeconds(stage.effort.warmUpSeconds()));
         watchIdle(stage, figures, "empty_");
         hold(stage, SMALL_RADIUS, 10_000);
@@ -122,14 +122,11 @@ final class Alone {
         figures.put("peak_resident_bytes", stage.server.jvm().peakResidentBytes());
     }
 
-    private static Sim.Result play(Stage stage, Figures figures, String scenario, int bots, Object... more)
-            throws IOException {
-        LoamServer server = loam(stage);
+    private static Sim.Result play(Stage stage, Figures figures, String scenario, int bots) throws IOException {
+        LoamServer server = stage.loam();
         int seconds = steadyFrom(stage) + stage.effort.windowSeconds() + SPARE_SECONDS;
-        List<Object> arguments =
-                new ArrayList<>(List.of(scenario, "--bots", bots, "--ramp", RAMP_SECONDS, "--seconds", seconds));
-        arguments.addAll(List.of(more));
-        try (Sim sim = new Sim(server, arguments.toArray())) {
+        String line = scenario + " --bots " + bots + " --ramp " + RAMP_SECONDS + " --seconds " + seconds;
+        try (Sim sim = new Sim(server, line)) {
             sim.awaitPlayers(bots);
             Waits.sleep(Duration.ofSeconds(stage.effort.warmUpSeconds()));
             stage.beginMeasuring();
@@ -161,11 +158,8 @@ final class Alone {
     }
 
     private static void hold(Stage stage, int radius, int chunks) throws IOException {
-        LoamServer server = loam(stage);
-        try (Jvm command = server.launch(
-                "loam", "ticket", "add", "0", "0", "--owner", "bench", "--radius", "" + radius, "--transient")) {
-            command.awaitSuccess();
-        }
+        LoamServer server = stage.loam();
+        server.site().run("loam ticket add 0 0 --owner bench --transient --radius " + radius);
         Duration second = Duration.ofSeconds(1);
         Waits.until(
                 () -> {
@@ -179,11 +173,11 @@ final class Alone {
     }
 
     private static void watchIdle(Stage stage, Figures figures, String prefix) throws IOException {
-        Metrics first = loam(stage).metrics();
+        Metrics first = stage.loam().metrics();
         Usage before = stage.usage();
         Waits.sleep(Duration.ofSeconds(stage.effort.windowSeconds()));
         figures.put(prefix + "cores", stage.usage().minus(before).cores());
-        Metrics last = loam(stage).metrics();
+        Metrics last = stage.loam().metrics();
         figures.put(prefix + "resident_chunks", (long) last.sum("loam_chunks_resident"));
         putTicks(figures, prefix, last.minus(first));
     }
@@ -202,9 +196,5 @@ final class Alone {
 
     private static int steadyFrom(Stage stage) {
         return RAMP_SECONDS + stage.effort.warmUpSeconds();
-    }
-
-    private static LoamServer loam(Stage stage) {
-        return (LoamServer) stage.server;
     }
 }

@@ -27,6 +27,7 @@ final class Horizon {
 
     private final Stage stage;
     private final LoamServer server;
+    private final String token;
     private int visits;
 
     private record Cost(Usage usage, long bytes) {
@@ -43,14 +44,14 @@ final class Horizon {
         Cost flight = Cost.NONE;
     }
 
-    private Horizon(Stage stage) {
+    private Horizon(Stage stage) throws IOException {
         this.stage = stage;
-        server = (LoamServer) stage.server;
+        server = stage.loam();
+        token = server.tokens(0, 1, "fly", "teleport").getFirst();
     }
 
     static void compare(Stage stage, Figures figures) throws IOException {
         Horizon bench = new Horizon(stage);
-        bench.server.admit(1);
         stage.warmUp(figures, round -> bench.visit(round % 2 * HORIZON_BLOCKS, round % 32 < 2, new Costs()));
         stage.rest();
         stage.beginMeasuring();
@@ -71,7 +72,7 @@ final class Horizon {
         Position start = Places.HORIZON.at(SPACING * visits++);
         Usage before = stage.usage();
         try (WorldClient bot =
-                Waits.get(server.player(0, start).light().horizon(horizon).connect(), "a login")) {
+                Waits.get(server.player(token, start).light().horizon(horizon).connect(), "a login")) {
             Waits.get(bot.wholeView(), "a whole view");
             Usage joined = stage.usage();
             long joinBytes = bot.bytesReceived();

@@ -92,7 +92,7 @@ final class Moving {
         int leadInSeconds = Math.max(MIN_LEAD_IN_SECONDS, stage.effort.warmUpSeconds());
         Usage usage;
         Sightings sightings;
-        try (Walk walk = new Walk(stage, group.bots, route)) {
+        try (Walk walk = new Walk(group.bots, route)) {
             // Reading the counters is new code to a server, and is better compiled before the window than in it.
             stage.server.counters();
             Waits.sleep(Duration.ofSeconds(leadInSeconds));

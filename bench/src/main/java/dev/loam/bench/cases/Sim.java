@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 
 /** A run of {@code loam-sim} beside the server. */
 final class Sim implements AutoCloseable {
@@ -46,14 +45,10 @@ final class Sim implements AutoCloseable {
     private final Path report;
     private final Jvm jvm;
 
-    Sim(LoamServer server, Object... arguments) throws IOException {
+    Sim(LoamServer server, String arguments) throws IOException {
         this.server = server;
-        report = server.newFile();
-        jvm = server.launch(
-                "loam-sim",
-                Stream.concat(Stream.of(arguments), Stream.of("--report", report))
-                        .map(Object::toString)
-                        .toArray(String[]::new));
+        report = Files.createTempFile(server.site().file("."), "report-", ".json");
+        jvm = server.site().launch("loam-sim " + arguments + " --report " + report.getFileName());
     }
 
     boolean isRunning() {

@@ -1,5 +1,6 @@
 package dev.loam.bench.cases;
 
+import dev.loam.bench.loam.LoamServer;
 import dev.loam.bench.rig.BenchFailure;
 import dev.loam.bench.rig.Server;
 import dev.loam.bench.rig.Setup;
@@ -57,6 +58,11 @@ public final class Stage implements AutoCloseable {
     @Override
     public void close() {
         server.jvm().close();
+    }
+
+    /** For the cases that only Loam does. */
+    LoamServer loam() {
+        return (LoamServer) server;
     }
 
     Usage usage() throws IOException {

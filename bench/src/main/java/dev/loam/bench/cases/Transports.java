@@ -29,7 +29,7 @@ final class Transports {
     private Transports() {}
 
     static void compare(Stage stage, Figures figures) throws IOException {
-        LoamServer server = (LoamServer) stage.server;
+        LoamServer server = stage.loam();
         List<Position> places = Places.wave(bot -> Places.WARM.at(bot % Joining.WAVE_BOTS), 0, BOTS);
         Cost tcp = new Cost();
         Cost web = new Cost();

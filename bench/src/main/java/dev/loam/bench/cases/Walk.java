@@ -34,12 +34,10 @@ final class Walk implements AutoCloseable {
     private long samples;
     private double missing;
 
-    Walk(Stage stage, List<Bot> bots, Route route) {
+    Walk(List<Bot> bots, Route route) {
         this.bots = List.copyOf(bots);
         this.route = route;
-        task = stage.workshop
-                .botLoop()
-                .scheduleAtFixedRate(this::catchUp, 0, 1_000_000 / STEPS_PER_SECOND, TimeUnit.MICROSECONDS);
+        task = Bot.LOOP.scheduleAtFixedRate(this::catchUp, 0, 1_000_000 / STEPS_PER_SECOND, TimeUnit.MICROSECONDS);
     }
 
     synchronized Progress progress() {

@@ -1,15 +1,14 @@
 package dev.loam.bench.loam;
 
 import dev.loam.bench.rig.Contender;
-import dev.loam.bench.rig.Jvm;
 import dev.loam.bench.rig.Setup;
 import dev.loam.bench.rig.Terrain;
 import dev.loam.bench.rig.Workshop;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Starts Loam as a user does, on its defaults apart from what must match Minestom. Owned by the main thread. */
 public final class Loam implements Contender {
@@ -19,12 +18,12 @@ public final class Loam implements Contender {
     private static final int CROWD_SIGHT_BLOCKS = 100;
 
     private final Workshop workshop;
-    private final Path stored;
-    private boolean built;
+    private final Site stored;
+    private int starts;
 
     public Loam(Workshop workshop) {
         this.workshop = workshop;
-        stored = workshop.scratch().resolve("loam-stored");
+        stored = new Site(workshop.project(), workshop.scratch().resolve("loam-stored"), workshop.logs(), Map.of());
     }
 
     @Override
@@ -34,37 +33,26 @@ public final class Loam implements Contender {
 
     @Override
     public LoamServer start(Setup setup) throws IOException {
-        if (!built) {
-            // The launcher builds what is stale, which is no part of a server's start.
-            run(List.of("--help"));
-            built = true;
+        if (starts++ == 0) {
+            stored.build();
         }
-        if (setup.isStored() && !Files.exists(stored)) {
+        if (setup.isStored() && !Files.exists(stored.data())) {
             store(setup);
         }
-        return serve(setup, setup.isStored() ? stored : workshop.newFolder(NAME), workshop.jvmOptions(setup));
+        String options =
+                System.getenv().getOrDefault("JAVA_OPTS", "") + " " + String.join(" ", workshop.jvmOptions(setup));
+        Site site = setup.isStored() ? stored : stored.in("loam-" + starts);
+        return site.with(Map.of("JAVA_OPTS", options)).serve(settings(setup));
     }
 
     private void store(Setup setup) throws IOException {
-        serve(setup, stored, List.of()).jvm().close(); // Creates the world with the settings that it pins.
-        Path folder = workshop.newFolder("tiles");
-        Path terrain = folder.resolve("tiles.chunks.gz");
-        Path blocks = folder.resolve("blocks.txt");
-        workshop.tile().write(terrain, blocks, workshop.tileCopies());
-        run(List.of("import", terrain.toString(), "--blocks", blocks.toString(), "--data", stored.toString()));
+        stored.serve(settings(setup)).close(); // Creates the world with the settings that it pins.
+        workshop.tile().write(stored.file("tiles.chunks.gz"), stored.file("blocks.txt"), workshop.tileCopies());
+        stored.run("loam import tiles.chunks.gz --blocks blocks.txt");
     }
 
-    private LoamServer serve(Setup setup, Path data, List<String> jvmOptions) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("serve", "--data", data.toString()));
-        settings(setup).forEach(setting -> arguments.addAll(List.of("--set", setting)));
-        ProcessBuilder command = launcher(arguments);
-        command.environment().merge("JAVA_OPTS", String.join(" ", jvmOptions), (old, more) -> old + " " + more);
-        return new LoamServer(new Jvm(command, workshop.log(NAME), false), data, workshop);
-    }
-
-    private static List<String> settings(Setup setup) {
-        List<String> settings = new ArrayList<>(
-                List.of("network.port=0", "network.websocket_port=0", "ops.port=0", "world.seed=" + Terrain.SEED));
+    private static String[] settings(Setup setup) {
+        List<String> settings = new ArrayList<>(List.of("world.seed=" + Terrain.SEED));
         if (setup != Setup.DEFAULTS) {
             settings.add("world.generator=" + setup.generator());
             settings.add("world.min_y=" + Terrain.MIN_Y);
@@ -76,19 +64,6 @@ public final class Loam implements Contender {
             case STORED -> settings.addAll(List.of("loading.cache_size=0", "spawn.keep_loaded=false"));
             default -> {}
         }
-        return settings;
-    }
-
-    private void run(List<String> arguments) throws IOException {
-        try (Jvm command = new Jvm(launcher(arguments), workshop.log(NAME), false)) {
-            command.awaitSuccess();
-        }
-    }
-
-    private ProcessBuilder launcher(List<String> arguments) {
-        ProcessBuilder command =
-                new ProcessBuilder(workshop.project().resolve("bin/loam").toString());
-        command.command().addAll(arguments);
-        return command;
+        return settings.toArray(String[]::new);
     }
 }

@@ -2,16 +2,17 @@ package dev.loam.bench.loam;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.loam.bench.rig.Bot;
 import dev.loam.bench.rig.Jvm;
 import dev.loam.bench.rig.Receipts;
 import dev.loam.bench.rig.Server;
-import dev.loam.bench.rig.Workshop;
+import dev.loam.bench.rig.Waits;
 import dev.loam.client.ClientOptions;
 import dev.loam.client.WorldClient;
+import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Position;
-import dev.loam.protocol.Scope;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.PinnedTrust;
 import dev.loam.protocol.admin.ServerInfo;
@@ -21,33 +22,32 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import javax.net.ssl.HttpsURLConnection;
 
-/** A running {@code loam serve}. Owned by the main thread. */
-public final class LoamServer implements Server {
-    record TokenRequest(List<String> names, List<String> scopes, long ttlSeconds) {}
-
+/** A running {@code loam serve}. Its players are named {@code bench0} and up. Owned by the main thread. */
+public final class LoamServer implements Server, AutoCloseable {
+    private final Site site;
     private final Jvm jvm;
-    private final Path data;
-    private final Workshop workshop;
     private final ServerInfo info;
-    private final List<String> tokens = new ArrayList<>();
+    private final List<String> admitted = new ArrayList<>();
     private boolean webSocket;
 
-    LoamServer(Jvm jvm, Path data, Workshop workshop) throws IOException {
+    LoamServer(Site site, Jvm jvm) throws IOException {
+        this.site = site;
         this.jvm = jvm;
-        this.data = data;
-        this.workshop = workshop;
-        jvm.awaitReady(() -> Files.exists(data.resolve(ServerInfo.FILE))
-                && ServerInfo.read(data).pid() == jvm.process().pid()
-                && open(ServerInfo.read(data), "/readyz").getResponseCode() == HttpURLConnection.HTTP_OK);
-        info = ServerInfo.read(data);
+        jvm.awaitReady(
+                () -> Files.exists(site.data().resolve(ServerInfo.FILE)) && isReady(ServerInfo.read(site.data())));
+        info = ServerInfo.read(site.data());
+    }
+
+    public Site site() {
+        return site;
     }
 
     @Override
@@ -55,35 +55,42 @@ public final class LoamServer implements Server {
         return jvm;
     }
 
+    public AdminClient admin() throws IOException {
+        return AdminClient.local(site.data());
+    }
+
+    /** For the players numbered from {@code first} to just below {@code end}. */
+    public List<String> tokens(int first, int end, String... scopes) throws IOException {
+        List<String> names =
+                IntStream.range(first, end).mapToObj(number -> "bench" + number).toList();
+        return admin()
+                .post("/api/tokens", Map.of("names", names, "scopes", List.of(scopes)), JsonObject.class)
+                .getAsJsonArray("tokens")
+                .asList()
+                .stream()
+                .map(JsonElement::getAsString)
+                .toList();
+    }
+
     @Override
     public void admit(int bots) throws IOException {
-        if (tokens.size() >= bots) {
-            return;
+        if (admitted.size() < bots) {
+            admitted.addAll(tokens(admitted.size(), bots, "fly", "teleport"));
         }
-        TokenRequest request = new TokenRequest(
-                IntStream.range(tokens.size(), bots)
-                        .mapToObj(number -> "bench" + number)
-                        .toList(),
-                List.of(Scope.FLY.wireName(), Scope.TELEPORT.wireName()),
-                Duration.ofHours(1).toSeconds());
-        AdminClient.local(data)
-                .post("/api/tokens", request, JsonObject.class)
-                .getAsJsonArray("tokens")
-                .forEach(token -> tokens.add(token.getAsString()));
     }
 
     @Override
     public Bot join(int number, Position at, int viewBlocks, Receipts receipts) {
-        ClientOptions options = player(number, at).viewDistance(viewBlocks).trackPlayers(Receipts.isWatcher(number));
+        ClientOptions options =
+                player(admitted.get(number), at).viewDistance(viewBlocks).trackPlayers(Receipts.isWatcher(number));
         return new LoamBot(options, at, viewBlocks, receipts);
     }
 
-    /** For a bot that has been admitted. */
-    public ClientOptions player(int number, Position at) {
+    public ClientOptions player(String token, Position at) {
         ClientOptions options = WorldClient.to(info.gameHost(), webSocket ? info.websocketPort() : info.gamePort())
-                .token(tokens.get(number))
+                .token(token)
                 .start(at)
-                .loops(workshop.botLoop());
+                .loops(Bot.LOOP);
         if (webSocket) {
             options.webSocket();
         }
@@ -91,6 +98,22 @@ public final class LoamServer implements Server {
             options.pinnedTls(Objects.requireNonNull(info.fingerprint()));
         }
         return options;
+    }
+
+    /** Light clients that may edit, each with a whole view. */
+    public List<WorldClient> gather(int count, int viewBlocks, IntFunction<BlockPos> place) throws IOException {
+        List<WorldClient> clients = new ArrayList<>();
+        for (String token : tokens(0, count, "edit", "teleport")) {
+            ClientOptions login = player(token, Position.standingIn(place.apply(clients.size())));
+            clients.add(Waits.get(login.light().viewDistance(viewBlocks).connect(), "a login"));
+        }
+        clients.forEach(client -> Waits.get(client.wholeView(), "a view"));
+        return clients;
+    }
+
+    /** For the bots that join from now on. */
+    public void useWebSocket(boolean use) {
+        webSocket = use;
     }
 
     @Override
@@ -102,32 +125,31 @@ public final class LoamServer implements Server {
                 (long) metrics.sum("loam_chunk_loads_total", "source=\"disk\""));
     }
 
-    /** For the bots that join from now on. */
-    public void useWebSocket(boolean use) {
-        webSocket = use;
-    }
-
     public Metrics metrics() throws IOException {
-        try (InputStream body = open(info, "/metrics").getInputStream()) {
+        try (InputStream body = open("/metrics").getInputStream()) {
             return Metrics.parse(new String(body.readAllBytes(), UTF_8));
         }
     }
 
-    /** Starts {@code bin/loam} or {@code bin/loam-sim} on this server's data folder. */
-    public Jvm launch(String program, String... arguments) throws IOException {
-        ProcessBuilder command = new ProcessBuilder(
-                workshop.project().resolve("bin").resolve(program).toString());
-        command.command().addAll(List.of(arguments));
-        command.command().addAll(List.of("--data", data.toString()));
-        return new Jvm(command, workshop.log(program), false);
+    /** A request that is not sent yet, to the port that has this path. */
+    public HttpURLConnection open(String path) throws IOException {
+        return open(info, path);
     }
 
-    public Path newFile() throws IOException {
-        return Files.createTempFile(workshop.scratch(), "report-", ".json");
+    @Override
+    public void close() {
+        jvm.close();
+    }
+
+    /** A server that was killed leaves its file behind. */
+    private boolean isReady(ServerInfo found) throws IOException {
+        return found.pid() == jvm.process().pid()
+                && open(found, "/readyz").getResponseCode() == HttpURLConnection.HTTP_OK;
     }
 
     private static HttpURLConnection open(ServerInfo info, String path) throws IOException {
-        URI uri = URI.create((info.opsTls() ? "https://" : "http://") + info.opsHost() + ":" + info.opsPort() + path);
+        int port = path.startsWith("/play") ? info.websocketPort() : info.opsPort();
+        URI uri = URI.create((info.opsTls() ? "https://" : "http://") + info.opsHost() + ":" + port + path);
         var http = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
         http.setReadTimeout(60_000);
         if (http instanceof HttpsURLConnection https) {

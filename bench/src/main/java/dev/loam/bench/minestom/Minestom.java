@@ -66,9 +66,8 @@ public final class Minestom implements Contender {
     }
 
     private void store() throws IOException {
-        Path folder = workshop.newFolder("tile");
-        Path terrain = folder.resolve("tile.chunks.gz");
-        Path blocks = folder.resolve("blocks.txt");
+        Path terrain = workshop.scratch().resolve("tile.chunks.gz");
+        Path blocks = workshop.scratch().resolve("tile.txt");
         workshop.tile().write(terrain, blocks, 1);
         try (Jvm writer = new Jvm(
                 java(List.of(), AnvilWriter.class, terrain, blocks, stored, workshop.tileCopies()),
@@ -113,7 +112,7 @@ public final class Minestom implements Contender {
         @Override
         public Bot join(int number, Position at, int viewBlocks, Receipts receipts) {
             MinestomBot bot = new MinestomBot(number, at, viewBlocks, receipts);
-            bot.connect(workshop.botLoop(), port);
+            bot.connect(Bot.LOOP, port);
             return bot;
         }
 

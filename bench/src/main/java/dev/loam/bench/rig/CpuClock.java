@@ -20,7 +20,7 @@ import java.util.Map;
  * Linux's CPU clock of another process: user and system time of all its threads, living or not. The JDK's own answer
  * comes in steps of 10 ms. Owned by the main thread.
  */
-final class CpuClock {
+public final class CpuClock {
     private static final MethodHandle CLOCK_GETTIME = Linker.nativeLinker()
             .downcallHandle(
                     Linker.nativeLinker().defaultLookup().findOrThrow("clock_gettime"),
@@ -33,6 +33,23 @@ final class CpuClock {
 
     CpuClock(long pid) {
         this.pid = pid;
+    }
+
+    /** In steps of 10 ms. */
+    static double ownSeconds(long pid) throws IOException {
+        return statSeconds(pid, 11);
+    }
+
+    /** The CPU of the children whose end this process has awaited, and of theirs, in steps of 10 ms. */
+    public static double reapedSeconds(long pid) throws IOException {
+        return statSeconds(pid, 13);
+    }
+
+    /** A user time and the system time that follows it, counting fields from after the name. */
+    private static double statSeconds(long pid, int field) throws IOException {
+        String stat = Files.readString(Path.of("/proc/" + pid + "/stat"));
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+        return (Long.parseLong(fields[field]) + Long.parseLong(fields[field + 1])) / 100.0;
     }
 
     Usage read() throws IOException {

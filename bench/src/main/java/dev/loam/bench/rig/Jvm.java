@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** A child process on this JDK, seen from outside. Owned by the main thread. */
+/** A child process, seen from outside. Owned by the main thread. */
 public final class Jvm implements AutoCloseable {
     public static final Path HOME = Path.of(System.getProperty("java.home"));
 
@@ -29,7 +29,6 @@ public final class Jvm implements AutoCloseable {
     /** Standard error goes to the log, and so does standard output unless it is to be read. */
     public Jvm(ProcessBuilder command, Path log, boolean readsOutput) throws IOException {
         this.log = log;
-        command.environment().put("JAVA_HOME", HOME.toString());
         command.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
         if (!readsOutput) {
             command.redirectOutput(command.redirectError());
@@ -118,7 +117,7 @@ public final class Jvm implements AutoCloseable {
         return output;
     }
 
-    /** Asks first, so that a profiler can write its file. */
+    /** Asks first, so that a server can save. */
     @Override
     public void close() {
         process.destroy();

@@ -1,8 +1,5 @@
 package dev.loam.bench.rig;
 
-import io.netty.channel.EventLoopGroup;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,20 +11,8 @@ import java.util.List;
  * @param scratch a folder for worlds, which goes when the run ends
  * @param logs a folder for the output of each process, which stays
  * @param tileCopies how many copies of the tile a stored world has along x and along z, from the origin up
- * @param botLoop the one thread on which all bots run
  */
-public record Workshop(
-        Path project,
-        Path scratch,
-        Path logs,
-        List<String> jvmOptions,
-        Tile tile,
-        int tileCopies,
-        EventLoopGroup botLoop) {
-
-    public Path newFolder(String prefix) throws IOException {
-        return Files.createTempDirectory(scratch, prefix + "-");
-    }
+public record Workshop(Path project, Path scratch, Path logs, List<String> jvmOptions, Tile tile, int tileCopies) {
 
     public Path log(String name) {
         return logs.resolve(name + ".log");

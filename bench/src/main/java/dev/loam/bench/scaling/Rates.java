@@ -1,7 +1,10 @@
 package dev.loam.bench.scaling;
 
+import dev.loam.bench.loam.LoamServer;
 import dev.loam.bench.loam.Metrics;
+import dev.loam.bench.loam.Site;
 import dev.loam.bench.rig.BenchFailure;
+import dev.loam.bench.rig.Postgres;
 import dev.loam.bench.rig.Waits;
 import dev.loam.client.BlockEdit;
 import dev.loam.client.WorldClient;
@@ -18,6 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The most that a server does on each store. Both run at once and take turns, so a busy machine slows both alike. */
 final class Rates {
@@ -46,25 +50,39 @@ final class Rates {
         CompletableFuture<?> step();
     }
 
-    private record Side(Server server, List<Worker> workers, List<Double> perSecond, List<Double> perCpuSecond) {}
+    private record Side(
+            LoamServer server,
+            @Nullable Postgres database,
+            List<Worker> workers,
+            List<Double> perSecond,
+            List<Double> perCpuSecond) {
+        Side(LoamServer server, @Nullable Postgres database, List<Worker> workers) {
+            this(server, database, workers, new ArrayList<>(), new ArrayList<>());
+        }
+
+        double cpuSeconds() throws IOException {
+            return server.jvm().usage().cpuSeconds() + (database == null ? 0 : database.cpuSeconds());
+        }
+    }
 
     private Rates() {}
 
     static void run(Site site) throws IOException {
         Postgres database = Postgres.create("rates");
-        Site folder = site.in("rocksdb", null);
-        folder.run("pregen --radius 1700 --x 0 --z 0 --set world.seed=1");
+        Site folder = site.in("rocksdb");
+        folder.run("loam pregen --radius 1700 --x 0 --z 0");
         long startNanos = System.nanoTime();
-        site.in("rocksdb", database).run("copy --to postgres");
+        folder.with(database.environment()).run("loam copy --to postgres");
         ScalingBench.report("copying and verifying the terrain: %.1f s", Waits.secondsSince(startNanos));
-        try (Server rocks = folder.serve(UNLIMITED);
-                Server postgres = site.in("postgres", database).serve(UNLIMITED)) {
+        try (LoamServer rocks = folder.serve(UNLIMITED);
+                LoamServer postgres =
+                        site.in("postgres").with(database.environment()).serve(UNLIMITED)) {
             compare(
                     "stored chunks streamed",
                     metrics -> metrics.sum("loam_chunk_loads_total", "disk"),
-                    side(rocks, teleporters(rocks)),
-                    side(postgres, teleporters(postgres)));
-            for (Server server : List.of(rocks, postgres)) {
+                    new Side(rocks, null, teleporters(rocks)),
+                    new Side(postgres, database, teleporters(postgres)));
+            for (LoamServer server : List.of(rocks, postgres)) {
                 Metrics all = server.metrics();
                 // Uniform chunks are not stored: they are looked for, and then generated.
                 ScalingBench.report(
@@ -77,13 +95,9 @@ final class Rates {
             compare(
                     "durable block changes",
                     metrics -> metrics.sum("loam_block_changes_total"),
-                    side(rocks, builders(rocks)),
-                    side(postgres, builders(postgres)));
+                    new Side(rocks, null, builders(rocks)),
+                    new Side(postgres, database, builders(postgres)));
         }
-    }
-
-    private static Side side(Server server, List<Worker> workers) {
-        return new Side(server, workers, new ArrayList<>(), new ArrayList<>());
     }
 
     private static void compare(String what, ToDoubleFunction<Metrics> counter, Side rocks, Side postgres)
@@ -91,7 +105,7 @@ final class Rates {
         for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
             for (Side side : List.of(rocks, postgres)) {
                 double countBefore = counter.applyAsDouble(side.server.metrics());
-                double cpuBefore = side.server.cpuSeconds();
+                double cpuBefore = side.cpuSeconds();
                 long startNanos = System.nanoTime();
                 long endNanos = startNanos + WINDOW.toNanos();
                 side.workers.stream()
@@ -102,7 +116,7 @@ final class Rates {
                 double count = counter.applyAsDouble(side.server.metrics()) - countBefore;
                 if (round >= 0) {
                     side.perSecond.add(count / seconds);
-                    side.perCpuSecond.add(count / (side.server.cpuSeconds() - cpuBefore));
+                    side.perCpuSecond.add(count / (side.cpuSeconds() - cpuBefore));
                 }
             }
         }
@@ -129,11 +143,11 @@ final class Rates {
     }
 
     /** Each jumps between two views of its own, as soon as the last is whole. */
-    private static List<Worker> teleporters(Server server) throws IOException {
+    private static List<Worker> teleporters(LoamServer server) throws IOException {
         IntFunction<BlockPos> view =
                 n -> new BlockPos((n % 4 * 2 - 3) * VIEW_SPACING / 2, 16, (n / 4 * 2 - 3) * VIEW_SPACING / 2);
         List<Worker> workers = new ArrayList<>();
-        for (WorldClient client : server.join(TELEPORTERS, 0, view)) {
+        for (WorldClient client : server.gather(TELEPORTERS, 0, view)) {
             int first = workers.size();
             AtomicInteger jumps = new AtomicInteger();
             workers.add(() -> {
@@ -145,10 +159,10 @@ final class Rates {
     }
 
     /** Each fills a cube in the sky again and again, in a scattered order, with another block each time. */
-    private static List<Worker> builders(Server server) throws IOException {
+    private static List<Worker> builders(LoamServer server) throws IOException {
         List<Worker> workers = new ArrayList<>();
         for (WorldClient client :
-                server.join(BUILDERS, 96, n -> new BlockPos(n % 6 * 256 - 624, 400, n / 6 * 256 - 624))) {
+                server.gather(BUILDERS, 96, n -> new BlockPos(n % 6 * 256 - 624, 400, n / 6 * 256 - 624))) {
             BlockPos corner = client.position().block().plus(-PLOT / 2, -PLOT / 2, -PLOT / 2);
             int[] blocks = {client.world().blockId("stone"), client.world().blockId("dirt")};
             AtomicLong changes = new AtomicLong();

@@ -3,9 +3,12 @@ package dev.loam.bench.scaling;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import dev.loam.bench.loam.LoamServer;
 import dev.loam.bench.loam.Metrics;
+import dev.loam.bench.loam.Site;
 import dev.loam.bench.rig.BenchFailure;
 import dev.loam.bench.rig.Jvm;
+import dev.loam.bench.rig.Postgres;
 import dev.loam.bench.rig.Waits;
 import dev.loam.client.LocalWorld;
 import dev.loam.client.WorldClient;
@@ -19,7 +22,6 @@ import dev.loam.server.storage.postgres.Heartbeat;
 import dev.loam.server.storage.postgres.Leases;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,15 +49,13 @@ public final class ScalingBench {
     }
 
     private interface Fault {
-        void strike(Server owner) throws IOException;
+        void strike(LoamServer owner) throws IOException;
     }
 
     private ScalingBench() {}
 
-    public static void run(Path project, Path scratch, Path logs, List<Part> parts)
-            throws IOException, StorageException {
-        Site site = new Site(project, scratch.resolve("data"), logs, null);
-        site.run("config"); // The launcher builds what is stale.
+    public static void run(Site anySeed, List<Part> parts) throws IOException, StorageException {
+        Site site = anySeed.with(Map.of("LOAM_WORLD_SEED", "1"));
         report(
                 "load average at the start: %.1f",
                 ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
@@ -77,11 +77,10 @@ public final class ScalingBench {
 
     private static void load(Site site) throws IOException {
         Postgres database = Postgres.create("load");
-        try (Server server = site.in("load", database).serve()) {
+        try (LoamServer server = site.in("load").with(database.environment()).serve()) {
             Waits.sleep(Duration.ofSeconds(5));
             watch("an idle server", database);
-            try (Jvm _ =
-                    server.site().launch("loam-sim", "build=100,crowd=90,fly=10 --rate 8 --batch 1 --seconds 120")) {
+            try (Jvm _ = server.site().launch("loam-sim build=100,crowd=90,fly=10 --rate 8 --batch 1 --seconds 120")) {
                 Waits.until(() -> server.metrics().sum("loam_players") >= 200, Duration.ofMillis(200), "the bots");
                 Waits.sleep(WINDOW);
                 Metrics before = server.metrics();
@@ -146,9 +145,9 @@ public final class ScalingBench {
     }
 
     private static void moves(Site site) throws IOException {
-        Site here = site.in("first", Postgres.create("moves"));
-        Server owner = here.serve();
-        List<WorldClient> players = owner.join(PLAYERS, 96, n -> new BlockPos(n % 10 * 32L, 100, n / 10 * 32L));
+        Site here = site.in("first").with(Postgres.create("moves").environment());
+        LoamServer owner = here.serve();
+        List<WorldClient> players = owner.gather(PLAYERS, 96, n -> new BlockPos(n % 10 * 32L, 100, n / 10 * 32L));
         Map<String, Fault> faults = new LinkedHashMap<>();
         faults.put("loam drain", server -> server.admin().post("/api/drain", Map.of(), JsonObject.class));
         faults.put("SIGTERM", server -> server.jvm().process().destroy());
@@ -157,7 +156,7 @@ public final class ScalingBench {
         for (Map.Entry<String, Fault> fault : faults.entrySet()) {
             List<String> times = new ArrayList<>();
             for (int i = 0; i < TRIES; i++) {
-                Server heir = here.in("heir" + started++, here.database()).serve();
+                LoamServer heir = here.in("heir" + started++).serve();
                 Waits.sleep(Duration.ofSeconds(6));
                 editEverywhere(players, _ -> true);
                 Set<LocalWorld> old = players.stream().map(WorldClient::world).collect(Collectors.toSet());

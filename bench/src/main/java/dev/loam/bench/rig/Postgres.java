@@ -1,26 +1,23 @@
-package dev.loam.bench.scaling;
+package dev.loam.bench.rig;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.bench.rig.BenchFailure;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.Map;
 
 /** A new database on the throw-away server that {@code pg_virtualenv} has put in the environment. */
-record Postgres(String name, long postmaster) {
+public record Postgres(String name, long postmaster) {
     /** Totals since an arbitrary start. CPU is that of all the server's processes. */
-    record Work(double cpuSeconds, double transactions, double walBytes) {}
+    public record Work(double cpuSeconds, double transactions, double walBytes) {}
 
-    static Postgres create(String name) throws IOException {
-        BenchFailure.require(System.getenv("PGPORT") != null, "there is no database: start this with bench/run");
+    public static Postgres create(String name) throws IOException {
+        BenchFailure.require(
+                System.getenv("PGPORT") != null, "there is no database: bench/run needs pg_virtualenv for this");
         BenchFailure.require(query("postgres", "SHOW fsync").equals("on"), "the database has fsync off");
         query("postgres", "CREATE DATABASE " + name);
         return new Postgres(
@@ -28,12 +25,12 @@ record Postgres(String name, long postmaster) {
     }
 
     /** As variables, which keeps the password out of command lines. */
-    Map<String, String> environment() {
+    public Map<String, String> environment() {
         return Map.of(
                 "LOAM_STORAGE_URL", url(name), "LOAM_STORAGE_PASSWORD", requireNonNull(System.getenv("PGPASSWORD")));
     }
 
-    Work work() throws IOException {
+    public Work work() throws IOException {
         return new Work(
                 cpuSeconds(),
                 Double.parseDouble(
@@ -41,33 +38,23 @@ record Postgres(String name, long postmaster) {
                 Double.parseDouble(query("postgres", "SELECT pg_current_wal_lsn() - '0/0'")));
     }
 
-    int connections() throws IOException {
+    public int connections() throws IOException {
         return Integer.parseInt(
                 query("postgres", "SELECT count(*) FROM pg_stat_activity WHERE datname = '" + name + "'"));
     }
 
     /** The postmaster's own time, that of the children that it has reaped, and that of the living. */
-    double cpuSeconds() throws IOException {
-        double seconds = cpuSeconds(postmaster, 4);
+    public double cpuSeconds() throws IOException {
+        double seconds = CpuClock.ownSeconds(postmaster) + CpuClock.reapedSeconds(postmaster);
         for (ProcessHandle child :
                 ProcessHandle.of(postmaster).orElseThrow().children().toList()) {
             try {
-                seconds += cpuSeconds(child.pid(), 2);
+                seconds += CpuClock.ownSeconds(child.pid());
             } catch (IOException ended) {
                 // It is counted as reaped from the next reading on.
             }
         }
         return seconds;
-    }
-
-    private static double cpuSeconds(long pid, int fields) throws IOException {
-        String stat = Files.readString(Path.of("/proc/" + pid + "/stat"));
-        return Arrays.stream(stat.substring(stat.lastIndexOf(')') + 2).split(" "))
-                        .skip(11)
-                        .limit(fields)
-                        .mapToLong(Long::parseLong)
-                        .sum()
-                / 100.0;
     }
 
     private static String query(String database, String sql) throws IOException {
