@@ -10,16 +10,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
 
-/** Reads the file as Compose does, which needs no engine. */
+/** Reads the files as Compose does, which needs no engine. */
 @Tag("system")
 class ComposeTest {
+    private static final String WITH_BOTS = "--profile bots";
+
     @Test
     void botsComeOnlyWithTheirProfile() throws IOException {
-        assertThat(compose("config", "-q")).isEmpty();
-        assertThat(compose("config", "--services").lines()).containsExactlyInAnyOrder("loam", "prometheus", "grafana");
-        assertThat(services().keySet()).contains("bots");
+        assertThat(compose("config -q")).isEmpty();
+        assertThat(compose("config --services").lines()).containsExactlyInAnyOrder("loam", "prometheus", "grafana");
+        assertThat(services(WITH_BOTS).keySet()).contains("bots");
     }
 
     @Test
@@ -33,10 +36,9 @@ class ComposeTest {
 
     @Test
     void grafanaHasNoAccountAndSoNoDefaultPassword() throws IOException {
-        JsonObject environment = services().getAsJsonObject("grafana").getAsJsonObject("environment");
-        assertThat(text(environment, "GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION"))
-                .isEqualTo("true");
-        assertThat(text(environment, "GF_AUTH_ANONYMOUS_ORG_ROLE")).isEqualTo("Viewer");
+        JsonObject services = services(WITH_BOTS);
+        assertThat(variable(services, "grafana", "GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION")).isEqualTo("true");
+        assertThat(variable(services, "grafana", "GF_AUTH_ANONYMOUS_ORG_ROLE")).isEqualTo("Viewer");
     }
 
     @Test
@@ -48,8 +50,38 @@ class ComposeTest {
                         volume -> assertThat(Path.of(text(volume, "source"))).isNotEmptyDirectory());
     }
 
+    @Test
+    void inTheClusterThreeServersShareADatabaseThatIsNotPublishedAndEachPublishesThePortsThatItAdvertises() throws IOException {
+        JsonObject services = services("-f cluster.yaml");
+
+        assertThat(services.keySet()).containsExactlyInAnyOrder("postgres", "a", "b", "c");
+        assertThat(services.getAsJsonObject("postgres").has("ports")).isFalse();
+        assertThat(variable(services, "postgres", "POSTGRES_PASSWORD")).isEqualTo("chosen");
+        List<String> all = new ArrayList<>();
+        for (String server : List.of("a", "b", "c")) {
+            List<String> open = services.getAsJsonObject(server).getAsJsonArray("ports").asList().stream()
+                    .map(JsonElement::getAsJsonObject)
+                    .filter(port -> !port.has("host_ip")
+                            && text(port, "target")
+                                    .equals(text(port, "published")))
+                    .map(port -> text(port, "published"))
+                    .toList();
+            assertThat(open)
+                    .containsExactly(
+                            variable(services, server, "LOAM_NETWORK_PORT"),
+                            variable(services, server, "LOAM_NETWORK_WEBSOCKET_PORT"));
+            assertThat(variable(services, server, "LOAM_STORAGE_PASSWORD")).isEqualTo("chosen");
+            all.addAll(open);
+        }
+        assertThat(all).doesNotHaveDuplicates();
+    }
+
+    private static String variable(JsonObject services, String service, String name) {
+        return text(services.getAsJsonObject(service).getAsJsonObject("environment"), name);
+    }
+
     private static List<JsonObject> ofEveryService(String list) throws IOException {
-        return services().asMap().values().stream()
+        return services(WITH_BOTS).asMap().values().stream()
                 .map(JsonElement::getAsJsonObject)
                 .filter(service -> service.has(list))
                 .flatMap(service -> service.getAsJsonArray(list).asList().stream())
@@ -57,8 +89,8 @@ class ComposeTest {
                 .toList();
     }
 
-    private static JsonObject services() throws IOException {
-        return JsonParser.parseString(compose("--profile", "bots", "config", "--format", "json"))
+    private static JsonObject services(String options) throws IOException {
+        return JsonParser.parseString(compose(options + " config --format json"))
                 .getAsJsonObject()
                 .getAsJsonObject("services");
     }
@@ -67,10 +99,9 @@ class ComposeTest {
         return object.get(member).getAsString();
     }
 
-    private static String compose(String... arguments) throws IOException {
-        List<String> command =
-                Stream.concat(Stream.of("docker-compose"), Stream.of(arguments)).toList();
-        return Program.run(new ProcessBuilder(command)
-                .directory(Program.CHECKOUT.resolve("docker").toFile()));
+    private static String compose(String arguments) throws IOException {
+        ProcessBuilder compose = new ProcessBuilder(("docker-compose " + arguments).split(" ", -1));
+        compose.environment().put("DATABASE_PASSWORD", "chosen");
+        return Program.run(compose.directory(Program.CHECKOUT.resolve("docker").toFile()));
     }
 }
