@@ -16,7 +16,9 @@ LONG_RUN_FLAGS="$LONG_RUN_FLAGS -XX:InlineSmallCode=800 -XX:MaxInlineLevel=8 -XX
 if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
   LONG_RUN_FLAGS="$LONG_RUN_FLAGS -XX:+UseTransparentHugePages"
 fi
-QUICK_START_FLAGS="-XX:TieredStopAtLevel=1"
+# A short command runs most methods too few times to repay compiling them. Long loops are compiled as soon as ever.
+QUICK_START_FLAGS="-XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 \
+  -XX:Tier3CompileThreshold=10000"
 
 fail() {
   printf '%s: %s\n' "${0##*/}" "$1" >&2
