@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class Layers {
     static final String NONE = "none";
 
+    private static final ConfigObject DEFAULTS =
+            ConfigFactory.parseResources(Layers.class, "reference.conf").root();
     private static final String WORLDS = "worlds";
     private static final int MAX_WORLDS = 64;
     private static final Set<String> WORLD_SECTIONS = Set.of(
@@ -73,7 +75,7 @@ final class Layers {
     private final Set<String> worlds = new LinkedHashSet<>();
 
     Layers() {
-        walk("", ConfigFactory.parseResources(Layers.class, "reference.conf").root(), (key, value) -> {
+        walk("", DEFAULTS, (key, value) -> {
             given.put(key, new Given(key, text(value), "default"));
             validKeys.add(key);
             if (WORLD_SECTIONS.contains(key.substring(0, key.indexOf('.')))) {

@@ -64,18 +64,23 @@ public final class TicketRoutes {
     private TicketRoutes() {}
 
     public static void addTo(Router router, Worlds worlds) {
-        router.get("/api/tickets", request -> new Listing(list(worlds, request)));
+        router.get("/api/tickets", request -> new Listing(list(worlds.admin(request), request)));
         router.get(
-                "/api/tickets/count", request -> new Count(list(worlds, request).size()));
+                "/api/tickets/count",
+                request -> new Count(find(worlds.admin(request), request).size()));
         router.post("/api/tickets", request -> add(worlds.admin(request), request.as(Add.class)));
         router.delete("/api/tickets", request -> remove(worlds.admin(request), request.as(Remove.class)));
     }
 
-    private static List<Entry> list(Worlds worlds, Request request) {
+    private static List<Ticket> find(WorldAdmin world, Request request) {
         String owner = request.as(Filter.class).owner();
-        WorldAdmin world = worlds.admin(request);
         return Worlds.await(world.tickets()).stream()
                 .filter(ticket -> owner == null || owner.equals(ticket.owner()))
+                .toList();
+    }
+
+    private static List<Entry> list(WorldAdmin world, Request request) {
+        return find(world, request).stream()
                 .map(ticket -> Entry.of(world.info(), ticket))
                 .sorted(Comparator.comparing(Entry::owner)
                         .thenComparingInt(entry -> requireNonNullElse(entry.face(), 0))
