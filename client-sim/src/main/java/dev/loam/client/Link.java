@@ -1,6 +1,7 @@
 package dev.loam.client;
 
 import dev.loam.client.Disconnection.Cause;
+import dev.loam.protocol.Outlet;
 import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.Transport;
 import dev.loam.protocol.v1.ClientMessage;
@@ -84,7 +85,7 @@ final class Link {
                     @Override
                     protected void initChannel(Channel made) {
                         channel = made;
-                        outbox = new Outbox(made, options.tls == null && !options.webSocket);
+                        outbox = new Outbox(new Outlet(made, options.tls == null && !options.webSocket));
                         if (options.tls != null) {
                             SslHandler tls = options.tls.newHandler(made.alloc(), options.host, options.port);
                             tls.setHandshakeTimeoutMillis(0);

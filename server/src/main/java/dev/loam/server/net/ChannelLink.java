@@ -1,6 +1,7 @@
 package dev.loam.server.net;
 
 import dev.loam.protocol.Frames;
+import dev.loam.protocol.Outlet;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.ServerMessage;
 import dev.loam.server.stream.Link;
@@ -8,6 +9,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.SslHandler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +23,6 @@ import java.util.function.Consumer;
 final class ChannelLink implements Link, GameLoop.Pending {
     /** How long a client has to read why it was dropped. Closing at once could reset the connection and lose that. */
     static final Duration LINGER = Duration.ofSeconds(1);
-
-    /** Small enough that the kernel copies a batch from the processor's cache. */
-    static final int BUFFER_BYTES = 128 << 10;
 
     /** Terrain and news stop while the socket is not writable, so only a client that asks and never reads gets here. */
     private static final int MAX_BACKLOG_BYTES = 1 << 20;
@@ -39,9 +38,9 @@ final class ChannelLink implements Link, GameLoop.Pending {
     @SuppressWarnings("ArrayRecordComponent") // Never compared or written to.
     private record Run(byte[] frames, int offset, int length) {}
 
-    ChannelLink(SocketChannel channel, ByteBuf sendBuffer, Envelope envelope, Consumer<ServerMessage> onLastMessage) {
+    ChannelLink(SocketChannel channel, Envelope envelope, Consumer<ServerMessage> onLastMessage) {
         this.channel = channel;
-        outlet = new Outlet(channel, sendBuffer);
+        outlet = new Outlet(channel, channel.pipeline().get(SslHandler.class) == null);
         this.envelope = envelope;
         this.onLastMessage = onLastMessage;
     }
@@ -55,7 +54,7 @@ final class ChannelLink implements Link, GameLoop.Pending {
         if (!open) {
             return;
         }
-        if (frameBytes + length > BUFFER_BYTES - Envelope.MAX_HEADER_BYTES) {
+        if (frameBytes + length > Outlet.BATCH_BYTES - Envelope.MAX_HEADER_BYTES) {
             sendBatch();
         }
         runs.add(new Run(frames, offset, length));

@@ -61,7 +61,7 @@ final class Connection extends FrameDecoder {
         this.gate = gate;
         this.config = config;
         this.log = log;
-        link = new ChannelLink(channel, loop.sendBuffer(), envelope, this::disconnected);
+        link = new ChannelLink(channel, envelope, this::disconnected);
         loginDeadline = channel.eventLoop()
                 .schedule(
                         () -> link.disconnect(TIMED_OUT, "no login came in time"),

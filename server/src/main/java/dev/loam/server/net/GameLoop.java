@@ -3,9 +3,6 @@ package dev.loam.server.net;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.stream.StreamLoop;
 import dev.loam.server.world.Allowance;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +22,6 @@ final class GameLoop {
     private static final int PAGE_BYTES_PER_SECOND = 16 << 20;
 
     private final Allowance pages = Allowance.forClient(System.nanoTime());
-    private final ByteBuf sendBuffer = Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(ChannelLink.BUFFER_BYTES));
     private final StreamLoop streams;
     private final MovePause movePause;
     private final int maxPendingLogins;
@@ -45,11 +41,6 @@ final class GameLoop {
 
     MovePause movePause() {
         return movePause;
-    }
-
-    /** See {@link Outlet}. */
-    ByteBuf sendBuffer() {
-        return sendBuffer;
     }
 
     StreamLoop streams() {

@@ -1,48 +1,60 @@
-package dev.loam.server.net;
+package dev.loam.protocol;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.unix.Socket;
 import io.netty.channel.unix.UnixChannel;
-import io.netty.handler.ssl.SslHandler;
+import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The writing end of a game socket, through which all of its bytes go. While nothing waits in Netty's queue, bytes that
- * need no TLS go straight to the kernel, from a buffer that the loop's sockets share. That spares a crowd the walk
+ * no handler needs go straight to the kernel, from a buffer that the loop's sockets share. That spares a crowd the walk
  * through thousands of pipelines in each tick. Owned by its event loop.
  */
-final class Outlet {
-    private final SocketChannel channel;
-    private final ByteBuf shared;
+public final class Outlet {
+    /** The most that can go straight. It is small enough that the kernel copies it from the processor's cache. */
+    public static final int BATCH_BYTES = 128 << 10;
 
-    /** Null with TLS, and where Netty has no native transport. */
+    private static final FastThreadLocal<ByteBuf> SHARED = new FastThreadLocal<>() {
+        @Override
+        protected ByteBuf initialValue() {
+            return Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(BATCH_BYTES));
+        }
+    };
+
+    private final ByteBuf shared = SHARED.get();
+    private final Channel channel;
+
+    /** Null unless it is bare, and where Netty has no native transport. */
     private final @Nullable Socket socket;
 
     private int queuedWrites;
 
-    Outlet(SocketChannel channel, ByteBuf shared) {
+    /** A bare channel has no handler, such as that of TLS, which its bytes must pass through. */
+    public Outlet(Channel channel, boolean isBare) {
         this.channel = channel;
-        this.shared = shared;
-        boolean plain = channel.pipeline().get(SslHandler.class) == null;
-        socket = plain && channel instanceof UnixChannel unix && unix.fd() instanceof Socket direct ? direct : null;
-        if (channel.bytesBeforeUnwritable() <= channel.config().getWriteBufferHighWaterMark()) {
-            // The answer to an HTTP upgrade has not left yet, and must not be overtaken.
+        socket = isBare && channel instanceof UnixChannel unix && unix.fd() instanceof Socket direct ? direct : null;
+        if (socket != null
+                && channel.bytesBeforeUnwritable() <= channel.config().getWriteBufferHighWaterMark()) {
+            // Earlier bytes, such as the answer to an HTTP upgrade, have not left yet, and must not be overtaken.
             var unused = queue(channel.alloc().directBuffer(0));
         }
     }
 
     /** An empty buffer with room for this many bytes, to be filled and given to {@link #send} at once. */
-    ByteBuf buffer(int bytes) {
-        return isClear() && bytes <= shared.capacity()
+    public ByteBuf buffer(int bytes) {
+        return isClear() && bytes <= BATCH_BYTES
                 ? shared.clear()
                 : channel.alloc().directBuffer(bytes);
     }
 
     @SuppressWarnings("ReferenceEquality") // Buffers are equal if their bytes are.
-    void send(ByteBuf buffer) {
+    public void send(ByteBuf buffer) {
         if (buffer != shared) {
             var unused = queue(buffer);
             return;
@@ -55,17 +67,17 @@ final class Outlet {
     }
 
     /** Sends by way of Netty's queue. A write that fails closes the channel. */
-    ChannelFuture queue(ByteBuf buffer) {
+    public ChannelFuture queue(ByteBuf buffer) {
         queuedWrites++;
         return channel.writeAndFlush(buffer).addListener(written -> queuedWrites--);
     }
 
-    boolean isWritable() {
+    public boolean isWritable() {
         return queuedWrites == 0 || channel.isWritable();
     }
 
     /** How many bytes must leave before it is writable again. */
-    long backlogBytes() {
+    public long backlogBytes() {
         return isWritable() || !channel.isActive() ? 0 : channel.bytesBeforeWritable();
     }
 
