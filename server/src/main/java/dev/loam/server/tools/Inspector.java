@@ -70,8 +70,7 @@ final class Inspector {
     private void verify(byte[] key, StoredChunk chunk) throws CorruptionException {
         requireKey(key, new Keys(Keys.worldOf(key)).chunk(ChunkPos.from(chunk.getAt())));
         StateEntries.verify(chunk.getState().getEntriesList());
-        VoxelCodec.decode(chunk.getVoxels(), voxels);
-        requireKnownBlocks(key);
+        requireKnownBlocks(key, VoxelCodec.decode(chunk.getVoxels(), voxels));
     }
 
     private void verify(byte[] key, Voxels patch) throws CorruptionException {
@@ -80,7 +79,7 @@ final class Inspector {
             for (int i = 0; i < voxels.length; i++) {
                 voxels[i] = voxels[i] == Patches.UNTOUCHED ? 0 : voxels[i];
             }
-            requireKnownBlocks(key);
+            requireKnownBlocks(key, highestInVoxels());
         }
     }
 
@@ -93,7 +92,7 @@ final class Inspector {
         for (Delta delta : entry.getDeltasList()) {
             ChunkPos.from(delta.getChunk());
             Changes.apply(delta, voxels);
-            requireKnownBlocks(key);
+            requireKnownBlocks(key, highestInVoxels());
         }
     }
 
@@ -112,16 +111,20 @@ final class Inspector {
         }
     }
 
+    private int highestInVoxels() {
+        int highest = 0;
+        for (char block : voxels) {
+            highest = Math.max(highest, block);
+        }
+        return highest;
+    }
+
     /** A world whose own record is damaged is reported once, and not for each of its chunks. */
-    private void requireKnownBlocks(byte[] key) throws CorruptionException {
+    private void requireKnownBlocks(byte[] key, int highest) throws CorruptionException {
         Read<StoredWorld> world = worlds.computeIfAbsent(
                 Keys.worldOf(key), name -> new WorldRecords(store, name, InstantSource.system()).readWorld());
         if (world instanceof Read.Absent) {
             throw new CorruptionException("its world has no record");
-        }
-        int highest = 0;
-        for (char block : voxels) {
-            highest = Math.max(highest, block);
         }
         if (world instanceof Read.Found<StoredWorld> found
                 && highest >= found.value().getBlocksCount()) {
