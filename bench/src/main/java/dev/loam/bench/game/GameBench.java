@@ -14,13 +14,14 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** {@code bench/run game}. Each case checks that the work was really done. */
 public final class GameBench {
-    private static final int WARM_UP_TICKS = 200;
-    private static final int MEASURED_TICKS = 400;
+    private static final int WARM_UP_TICKS = 100;
+    private static final int MEASURED_TICKS = 200;
     private static final String PIPE = "pipe";
 
     private GameBench() {}
@@ -28,16 +29,18 @@ public final class GameBench {
     /** Each case makes a world of its own in the folder. */
     public static void run(Path scratch) throws StartException {
         joins(scratch);
+        streaming(scratch);
         updates(scratch.resolve("updates"));
         pending(scratch.resolve("pending"));
         entities(scratch.resolve("entities"));
         cut(scratch.resolve("line"), "a line", i -> new BlockPos(i, 5, 5), 50_000);
         cut(scratch.resolve("slab"), "a slab", i -> new BlockPos(i % 250, i / 250 % 20, i / 5000), 125);
+        GrowthBench.run(scratch);
     }
 
-    /** What the sandbox adds to a join on resident terrain. There are no sockets, so its share is the largest it gets. */
+    /** What the sandbox adds to joins and to streaming. There are no sockets, so its share is the largest it gets. */
     private static void joins(Path scratch) throws StartException {
-        int joins = 4000;
+        int joins = 2000;
         try (SteppedWorld on = new SteppedWorld(scratch.resolve("on"), null, "world.seed=1");
                 SteppedWorld off =
                         new SteppedWorld(scratch.resolve("off"), null, "world.seed=1", "modules.disabled=sandbox")) {
@@ -52,6 +55,27 @@ public final class GameBench {
             report(
                     "a join: %.3f ms and %,d bytes with the sandbox; %.3f ms and %,d without",
                     millis[0], on.neededBytes(), millis[1], off.neededBytes());
+        }
+    }
+
+    /** Jumps over flat terrain, which is the quickest to make, so that each view is loaded and an old one unloaded. */
+    private static void streaming(Path scratch) throws StartException {
+        int jumps = 100;
+        String[] settings = {"world.generator=flat", "loading.cache_time=0", "modules.disabled=sandbox"};
+        try (SteppedWorld on = new SteppedWorld(scratch.resolve("flat-on"), null, settings[0], settings[1]);
+                SteppedWorld off = new SteppedWorld(scratch.resolve("flat-off"), null, settings)) {
+            on.join();
+            off.join();
+            double[] millis = new double[2];
+            for (int i = -2 * jumps; i < 2 * jumps; i++) {
+                SteppedWorld world = i % 2 == 0 ? on : off;
+                double ticks = world.ticks(20).getSum();
+                world.teleport(new BlockPos(1024L * (i >> 1), 0, 0));
+                millis[i & 1] += i < 0 ? 0 : ticks / jumps;
+            }
+            long unloads = on.count("loam.chunk.unloads");
+            require(unloads > 2000L * 2 * jumps, "chunks unloaded", unloads);
+            report("a view of new flat terrain: %.2f ms with the sandbox; %.2f ms without", millis[0], millis[1]);
         }
     }
 
@@ -122,11 +146,14 @@ public final class GameBench {
                 new SteppedWorld(data, setup -> setup.block(PIPE).onPlaced((game, at) -> game.connect(PIPE, at)))) {
             world.hold(0);
             world.place(PIPE, blocks);
-            // Building it leaves snapshots and far tiles to be made, which are no part of a cut.
-            world.ticks(60 * Protocol.TICKS_PER_SECOND);
+            // Building it leaves snapshots and far tiles to be made, which is the workers' job and no part of a cut.
+            double aftermath = DoubleStream.generate(world::tickOfWorldThread)
+                    .limit(60 * Protocol.TICKS_PER_SECOND)
+                    .max()
+                    .orElseThrow();
             List<Double> worst = new ArrayList<>();
             for (int round = 0; round < 20; round++) {
-                world.ticks(WARM_UP_TICKS + 20);
+                world.ticks(220);
                 int whole = world.await(world.call(
                         game -> game.network(PIPE, west).orElseThrow().blocks().size()));
                 require(whole == blocks.size(), "blocks in the network", whole);
@@ -142,8 +169,9 @@ public final class GameBench {
                 world.place(PIPE, gap);
             }
             report(
-                    "cutting %s of 100,000: worst tick %.1f ms at the first cut, and %.1f ms in 19 more",
-                    shape, worst.remove(0), Collections.max(worst));
+                    "cutting %s of 100,000: worst tick %.1f ms at the first cut, and %.1f ms in 19 more;"
+                            + " %.1f ms on the world's thread in the minute after building it",
+                    shape, worst.remove(0), Collections.max(worst), aftermath);
         }
     }
 
@@ -166,14 +194,14 @@ public final class GameBench {
                 .toList();
     }
 
-    private static void require(boolean right, String what, long value) {
+    static void require(boolean right, String what, long value) {
         if (!right) {
             throw new IllegalStateException("the case did not do its work: " + what + ": " + value);
         }
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
-    private static void report(String format, Object... values) {
+    static void report(String format, Object... values) {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 }

@@ -2,6 +2,8 @@ package dev.loam.bench.game;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Position;
+import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.protocol.v1.ServerMessage;
@@ -63,6 +65,7 @@ final class SteppedWorld implements AutoCloseable {
     private @Nullable PlayerStream player;
     private boolean woken;
     private long nowNanos;
+    private double stepMillis;
 
     SteppedWorld(Path data, Consumer<Setup> module) throws StartException {
         this(data, module, "world.generator=flat");
@@ -111,16 +114,25 @@ final class SteppedWorld implements AutoCloseable {
 
     /** Runs one tick and all that follows from it, and returns the CPU time that took, in milliseconds. */
     double tick() {
-        long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        double start = cpuMillis();
+        stepMillis = 0;
         nowNanos += World.TICK_NANOS;
         do {
             woken = false;
+            stepMillis -= cpuMillis();
             world.step(nowNanos);
+            stepMillis += cpuMillis();
             for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
                 job.run();
             }
         } while (woken);
-        return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e6;
+        return cpuMillis() - start;
+    }
+
+    /** As {@link #tick}, but returns only the part that a server's world thread does, and that delays its next tick. */
+    double tickOfWorldThread() {
+        tick();
+        return stepMillis;
     }
 
     DoubleSummaryStatistics ticks(int count) {
@@ -163,7 +175,11 @@ final class SteppedWorld implements AutoCloseable {
         Drain drain = new Drain();
         player = loop.open(drain);
         drain.stream = player;
-        world.join(player, new Arrival("watcher", Set.of(), 0, null));
+        world.join(player, new Arrival("watcher", Set.of(Scope.TELEPORT), 0, null));
+    }
+
+    void teleport(BlockPos to) {
+        world.teleport(Objects.requireNonNull(player), Position.standingIn(to), 0);
     }
 
     long neededBytes() {
@@ -184,6 +200,10 @@ final class SteppedWorld implements AutoCloseable {
     @Override
     public void close() {
         folder.close();
+    }
+
+    private static double cpuMillis() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1e6;
     }
 
     private final class Drain implements Link {
