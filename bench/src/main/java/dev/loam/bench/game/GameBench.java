@@ -34,6 +34,7 @@ public final class GameBench {
         pending(scratch.resolve("pending"));
         entities(scratch.resolve("entities"));
         cut(scratch.resolve("line"), "a line", i -> new BlockPos(i, 5, 5), 50_000);
+        cut(scratch.resolve("ends"), "a line, at a chunk's face", i -> new BlockPos(i, 5, 5), 49_984);
         cut(scratch.resolve("slab"), "a slab", i -> new BlockPos(i % 250, i / 250 % 20, i / 5000), 125);
         GrowthBench.run(scratch);
     }
@@ -169,7 +170,7 @@ public final class GameBench {
                 world.place(PIPE, gap);
             }
             report(
-                    "cutting %s of 100,000: worst tick %.1f ms at the first cut, and %.1f ms in 19 more;"
+                    "100,000 blocks cut, in %s: worst tick %.1f ms at the first cut, and %.1f ms in 19 more;"
                             + " %.1f ms on the world's thread in the minute after building it",
                     shape, worst.remove(0), Collections.max(worst), aftermath);
         }

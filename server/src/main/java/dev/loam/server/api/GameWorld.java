@@ -41,10 +41,13 @@ public interface GameWorld {
 
     int block(BlockPos at);
 
-    /** A block that is replaced loses its data, its pending update and its connections. */
+    /** A block that is replaced loses its data, its pending update and its connections. A callback may set 262,144. */
     void setBlock(BlockPos at, int block);
 
-    /** A block has one pending update: of two, the sooner stays. The delay counts ticks in which its chunk is active. */
+    /**
+     * A block has one pending update: of two, the sooner stays. The delay, 1 to 2²⁸, counts ticks in which its chunk is
+     * active. An update for a chunk that is not loaded is deferred, within {@code updates.max_deferred}.
+     */
     void schedule(BlockPos at, int delayTicks, Priority priority);
 
     default void schedule(BlockPos at, int delayTicks) {
@@ -54,15 +57,16 @@ public interface GameWorld {
     /** Cancels the block's update, whether it is pending or deferred. */
     void cancel(BlockPos at);
 
-    /** The world's own data. What is shared goes to every player. */
+    /** The world's own data, up to 4 MiB. What is shared goes to every player. */
     Data data();
 
-    /** What is shared goes to those who have any of its chunks in view. */
+    /** Up to 2 MiB. What is shared, at most 16 KiB, goes to those who have any of its chunks in view. */
     Data data(ColumnPos column);
 
-    /** What is shared goes to those who have the chunk. */
+    /** Up to 2 MiB, with its blocks' data. What is shared goes to those who have the chunk. */
     Data data(ChunkPos chunk);
 
+    /** It counts as its chunk's, and goes when the block is replaced. */
     Data data(BlockPos at);
 
     /** Joins a block to those that touch it and are connected with the same kind, such as {@code "mygame:pipe"}. */
@@ -70,6 +74,7 @@ public interface GameWorld {
 
     void disconnect(String kind, BlockPos at);
 
+    /** Empty if the block is not connected. After a change, the first call walks over the chunks of the network. */
     Optional<Network> network(String kind, BlockPos at);
 
     /** How many of a chunk's blocks are connected with this kind. */
@@ -91,6 +96,7 @@ public interface GameWorld {
 
     List<Entity> entities(ChunkPos chunk);
 
+    /** Throws {@link IllegalStateException} past {@code simulation.max_anchors}. */
     Anchor addAnchor(BlockPos at);
 
     /**

@@ -4,19 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * The name and type of a piece of {@link Data}. All modules share one space of names, so begin yours with the module's.
  * Immutable.
  */
 public final class Key<T> {
+    private static final Pattern NAME = Pattern.compile("[!-~]{1,64}");
+
     private final String name;
     private final Function<T, byte[]> encoder;
     private final Function<byte[], T> decoder;
     private final boolean shared;
 
     private Key(String name, Function<T, byte[]> encoder, Function<byte[], T> decoder, boolean shared) {
-        if (!name.matches("[!-~]{1,64}")) {
+        if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("a key's name is 1 to 64 printable ASCII characters, without spaces");
         }
         this.name = name;

@@ -5,7 +5,10 @@ import dev.loam.protocol.ChunkPos;
 import java.util.List;
 import java.util.Set;
 
-/** Connected blocks that touch face to face, as they were when asked for. It is the same object until they change. */
+/**
+ * Connected blocks that touch face to face, as they were when asked for, and for use inside a callback. It is the same
+ * object until they change, or a chunk beside them loads or unloads. Each call makes its set or list anew.
+ */
 public interface Network {
     Set<ChunkPos> chunks();
 

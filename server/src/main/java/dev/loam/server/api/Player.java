@@ -4,7 +4,7 @@ import dev.loam.protocol.Position;
 import dev.loam.protocol.Scope;
 import org.jspecify.annotations.Nullable;
 
-/** Somebody who is in the world. */
+/** Somebody who is in the world, for use inside a callback. Each visit is a new object, so keep the name. */
 public interface Player {
     String name();
 
@@ -12,7 +12,7 @@ public interface Player {
 
     boolean may(Scope scope);
 
-    /** What is shared goes to this player alone. A change is refused if they have left or their record is damaged. */
+    /** Up to 256 KiB; what is shared goes to them alone. A change is refused if they have left or their record is damaged. */
     Data data();
 
     /** Sends up to 64 KiB, once all that has happened so far is on disk. */

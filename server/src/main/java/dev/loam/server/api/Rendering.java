@@ -31,8 +31,4 @@ public record Rendering(int distance, boolean fog, int fogStart, int fogEnd, int
     public Rendering withFog(int start, int end, int color) {
         return new Rendering(distance, true, start, end, color);
     }
-
-    public Rendering withoutFog() {
-        return new Rendering(distance, false, fogStart, fogEnd, fogColor);
-    }
 }

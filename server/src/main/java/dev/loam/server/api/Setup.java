@@ -11,7 +11,10 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What a module declares in {@link GameModule#setUp}. An event that no module asks for costs nothing. */
+/**
+ * What a module declares, during {@link GameModule#setUp} and never after. Callbacks run on the world's thread. A kind,
+ * channel or generator has a name of 1 to 64 printable ASCII characters without spaces, and belongs to one module.
+ */
 public interface Setup {
     String worldName();
 

@@ -39,7 +39,7 @@ final class Edits {
 
     /** An operator's edit has no player. */
     void submit(Object author, @Nullable GamePlayer player, BlockEdit edit, Consumer<EditOutcome> answer) {
-        if (!chunks.waiting().has(author) && isLoaded(edit)) {
+        if (!chunks.waiting().has(author) && isLoaded(player, edit)) {
             apply(player, edit, answer);
         } else if (waitingChanges > MAX_BACKLOG_CHANGES || waitingEdits > MAX_WAITING_EDITS) {
             answer.accept(new EditOutcome(STORAGE_UNAVAILABLE, "too many edits are waiting for their chunks"));
@@ -89,8 +89,8 @@ final class Edits {
         return null;
     }
 
-    private boolean isLoaded(BlockEdit edit) {
-        for (ChunkPos chunk : game.needs(edit.chunks())) {
+    private boolean isLoaded(@Nullable GamePlayer player, BlockEdit edit) {
+        for (ChunkPos chunk : game.needs(player, edit.chunks(), edit.parts())) {
             if (chunks.residency().published(chunk) == null) {
                 return false;
             }
@@ -102,7 +102,7 @@ final class Edits {
             Object author, @Nullable GamePlayer player, BlockEdit edit, Consumer<EditOutcome> answer) {
         waitingChanges += edit.size();
         waitingEdits++;
-        chunks.whenLoaded(author, game.needs(edit.chunks()), loaded -> {
+        chunks.whenLoaded(author, game.needs(player, edit.chunks(), edit.parts()), loaded -> {
             waitingChanges -= edit.size();
             waitingEdits--;
             if (loaded || closed) {

@@ -49,7 +49,7 @@ final class Engine {
         expanded = new ExpandedChunks(context, chunks.residency(), chunks.dirty());
         host = new GameHost(this, ground.pinned().getBlocksWithBehaviourList());
         game = new Game(host, ground.rules(), ground.state());
-        chunks.residency().listen(game);
+        chunks.residency().listen(game.tenant());
         context.inbox().post(game::start);
         edits = new Edits(chunks, commits, journal, expanded, game);
         tickets = new Tickets(context, rules.bounds(), chunks, commits, game);
@@ -144,9 +144,7 @@ final class Engine {
         long cacheBytes =
                 Math.min(memory.roomForCacheBytes(), context.config().loading().cacheBytes());
         far.tick(stopping, cacheBytes / 4);
-        if (game.canUnload()) {
-            chunks.residency().unload(cacheBytes - far.residency.cachedBytes());
-        }
+        chunks.residency().unload(cacheBytes - far.residency.cachedBytes());
         chunks.loader().retryFailed();
     }
 

@@ -209,7 +209,7 @@ final class GameHost implements Host {
         Claim claim = Claim.onChunks(residency, List.of(chunk));
         claim.take(1, (page, slot) -> {
             residency.startLoading(page, slot);
-            residency.finishLoading(page, slot, new PublishedChunk.Uniform(0));
+            residency.finishLoading(page, slot, PublishedChunk.Uniform.of(0));
         });
         return hold(claim, reason);
     }

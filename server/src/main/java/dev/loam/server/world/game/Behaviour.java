@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** What a module has said of one kind of block. Set up once, and then only read. */
 final class Behaviour implements BlockType {
     final String module;
+    private final Runnable requireOpen;
 
     @Nullable
     BiConsumer<GameWorld, BlockPos> update;
@@ -29,42 +30,49 @@ final class Behaviour implements BlockType {
 
     BorderPolicy policy = BorderPolicy.DEFER;
 
-    Behaviour(String module) {
+    Behaviour(String module, Runnable requireOpen) {
+        this.requireOpen = requireOpen;
         this.module = module;
     }
 
     @Override
     public BlockType onUpdate(BiConsumer<GameWorld, BlockPos> callback) {
+        requireOpen.run();
         update = callback;
         return this;
     }
 
     @Override
     public BlockType wakesAfter(int ticks) {
+        requireOpen.run();
         wakeTicks = UpdateQueue.requireDelay(ticks);
         return this;
     }
 
     @Override
     public BlockType onPlaced(BiConsumer<GameWorld, BlockPos> callback) {
+        requireOpen.run();
         placed = callback;
         return this;
     }
 
     @Override
     public BlockType onRemoved(BiConsumer<GameWorld, BlockPos> callback) {
+        requireOpen.run();
         removed = callback;
         return this;
     }
 
     @Override
     public BlockType atBorder(BorderPolicy chosen) {
+        requireOpen.run();
         policy = Objects.requireNonNull(chosen);
         return this;
     }
 
     @Override
     public BlockType onDelivered(BiConsumer<GameWorld, BlockPos> callback) {
+        requireOpen.run();
         delivered = callback;
         return this;
     }

@@ -41,7 +41,7 @@ final class Borders {
             crossings.clear();
             return true;
         }
-        if (policy == BorderPolicy.HALT || !game.inboxes.hasRoomFor(crossings)) {
+        if (policy == BorderPolicy.HALT || !game.inboxes.hasRoomFor(crossings, false)) {
             return false;
         }
         if (policy == BorderPolicy.LOAD) {

@@ -34,10 +34,16 @@ final class Callbacks {
         return finish(stage.attempt(module, callback));
     }
 
-    /** Runs each hook as a callback of its own. */
+    /** Runs a callback for something that has happened, which can be neither refused nor tried again. */
+    void tell(String module, Runnable callback) {
+        end(wake(stage.attempt(module, callback), true));
+    }
+
+    /** Tells each hook, as a callback of its own. */
     <T> void tell(List<Hook<BiConsumer<GameWorld, T>>> hooks, T subject) {
-        for (Hook<BiConsumer<GameWorld, T>> hook : hooks) {
-            run(hook.module(), () -> hook.callback().accept(game.world, subject));
+        for (int i = 0; i < hooks.size(); i++) {
+            Hook<BiConsumer<GameWorld, T>> hook = hooks.get(i);
+            tell(hook.module(), () -> hook.callback().accept(game.world, subject));
         }
     }
 
@@ -56,13 +62,17 @@ final class Callbacks {
     /** Ends an attempt, and answers as {@link #run} does. */
     @Nullable
     String finish(@Nullable Throwable thrown) {
-        if (thrown != null) {
-            undo();
-            return stage.explain(thrown);
-        }
-        game.blocks.wake();
-        keep();
-        return null;
+        return end(wake(thrown, false));
+    }
+
+    /**
+     * Adds the updates that an attempt wakes, unless it threw. Returns why it must be undone, or null if it can be kept.
+     */
+    @Nullable
+    Throwable wake(@Nullable Throwable thrown, boolean withReserve) {
+        return thrown != null || game.inboxes.hasRoomFor(game.blocks.wake(), withReserve)
+                ? thrown
+                : new Inboxes.FullException();
     }
 
     void keep() {
@@ -79,7 +89,7 @@ final class Callbacks {
         steps.run();
         for (Hook<Runnable> next = followers.poll(); next != null; next = followers.poll()) {
             game.flushIfFull();
-            run(next.module(), next.callback());
+            tell(next.module(), next.callback());
         }
         following = false;
         followed = 0;
@@ -99,5 +109,14 @@ final class Callbacks {
                 throw new IllegalStateException("placed blocks have set off more than " + MAX_FOLLOWERS + " callbacks");
             }));
         }
+    }
+
+    private @Nullable String end(@Nullable Throwable failure) {
+        if (failure != null) {
+            undo();
+            return stage.explain(failure);
+        }
+        keep();
+        return null;
     }
 }

@@ -47,7 +47,12 @@ final class Columns {
     }
 
     boolean isLoaded(ColumnPos column) {
-        return hasChunks(column) && (!wasWritten(column) || host.published(dataOf(column)) != null);
+        return hasChunks(column) && !isBeingRead(column);
+    }
+
+    /** For a column that has a chunk in memory: whether its data has yet to come. */
+    boolean isBeingRead(ColumnPos column) {
+        return wasWritten(column) && host.published(dataOf(column)) == null;
     }
 
     /** The chunk of a column's data, for a callback to use. Throws if the column is not loaded. */

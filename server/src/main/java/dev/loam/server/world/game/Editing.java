@@ -4,6 +4,9 @@ import dev.loam.protocol.Changes;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Fold;
 import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows an edit to the modules and, unless one refuses it, makes its changes. */
@@ -18,11 +21,30 @@ final class Editing {
         anyWakes = game.rules.anyBlockWakes();
     }
 
+    /** With no room to defer what it wakes, an edit has the chunks beside it loaded, and wakes their blocks directly. */
+    Collection<ChunkPos> needs(
+            @Nullable GamePlayer player, Collection<ChunkPos> edited, Collection<? extends Game.EditPart> parts) {
+        Collection<ChunkPos> needed = game.columns.withData(edited);
+        if (!wouldDeferTooMuch(player, parts)) {
+            return needed;
+        }
+        Set<ChunkPos> withNeighbours = new LinkedHashSet<>(needed);
+        for (Game.EditPart part : parts) {
+            for (Face face : Face.ALL) {
+                if (wakesBeyond(part, face) > 0) {
+                    withNeighbours.add(face.of(part.chunk(), game.host.geometry()));
+                }
+            }
+        }
+        return withNeighbours;
+    }
+
     /** Returns null if the edit has been made, and otherwise why not. */
     @Nullable
     String edit(@Nullable GamePlayer player, Collection<? extends Game.EditPart> parts) {
-        if (player != null && anyWakes && wouldLoseWakes(player, parts)) {
-            return "too many updates wait for chunks that are not loaded, and this edit is beside one";
+        if (wouldDeferTooMuch(player, parts)) {
+            // The room went while it waited for its chunks.
+            return "too many updates wait for chunks that are not loaded; send the edit again";
         }
         Throwable thrown = callbacks.attemptAll(game.rules.editChecks, check -> {
             for (Game.EditPart part : parts) {
@@ -31,39 +53,46 @@ final class Editing {
                                 game.world, player, part.chunk().block(Changes.voxelIndex(change)), (char) change));
             }
         });
+        thrown = callbacks.wake(thrown, false);
         if (thrown != null) {
             return callbacks.finish(thrown);
         }
         callbacks.together(() -> {
-            callbacks.finish(null);
+            callbacks.keep();
             parts.forEach(this::apply);
         });
         return null;
     }
 
-    /** Whether the edit would wake more blocks in unloaded chunks than the player has room to defer. */
-    private boolean wouldLoseWakes(GamePlayer player, Collection<? extends Game.EditPart> parts) {
-        long room = Math.max(0, game.inboxes.room(player.name()));
-        long changes = parts.stream().mapToLong(part -> part.changes().size()).sum();
+    private boolean wouldDeferTooMuch(@Nullable GamePlayer player, Collection<? extends Game.EditPart> parts) {
+        if (!anyWakes) {
+            return false;
+        }
+        long room = game.inboxes.room(Inboxes.payerFor(player), false);
+        long changes = 0;
+        for (Game.EditPart part : parts) {
+            changes += part.changes().size();
+        }
         return changes * Face.ALL.length > room
                 && parts.stream().mapToLong(this::wakesInUnloadedChunks).sum() > room;
     }
 
     private long wakesInUnloadedChunks(Game.EditPart part) {
-        long wakes = 0;
-        for (Face face : Face.ALL) {
-            ChunkPos beside = face.of(part.chunk(), game.host.geometry());
-            if (game.host.published(beside) == null) {
-                Fold fold = face.fold(part.chunk(), game.host.geometry());
-                wakes += part.changes()
-                        .intStream()
-                        .map(Changes::voxelIndex)
-                        .filter(index -> face.leaves(index)
-                                && game.host.contains(beside.block(fold.applyToVoxel(face.next(index)))))
-                        .count();
-            }
-        }
-        return wakes;
+        return Stream.of(Face.ALL)
+                .filter(face -> game.host.published(face.of(part.chunk(), game.host.geometry())) == null)
+                .mapToLong(face -> wakesBeyond(part, face))
+                .sum();
+    }
+
+    private long wakesBeyond(Game.EditPart part, Face face) {
+        ChunkPos beside = face.of(part.chunk(), game.host.geometry());
+        Fold fold = face.fold(part.chunk(), game.host.geometry());
+        return part.changes()
+                .intStream()
+                .map(Changes::voxelIndex)
+                .filter(index ->
+                        face.leaves(index) && game.host.contains(beside.block(fold.applyToVoxel(face.next(index)))))
+                .count();
     }
 
     /** Chunk by chunk, so that a wide edit does not have them all open at once. */
@@ -73,14 +102,14 @@ final class Editing {
                 "",
                 () -> part.changes().forEach((int change) -> {
                     game.blocks.set(chunk, Changes.voxelIndex(change), (char) change);
-                    // Nothing undoes an edit now, so the data and connections that go with its blocks need no log, or
-                    // limit.
+                    // Nothing undoes an edit now, so what goes with its blocks needs no log, or limit.
                     game.stage.keep();
                 }));
         if (thrown != null) {
             throw new IllegalStateException("an edit failed half way", thrown);
         }
-        callbacks.finish(null);
+        game.blocks.wake();
+        callbacks.keep();
         game.flushIfFull();
     }
 }

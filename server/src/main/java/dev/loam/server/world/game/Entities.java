@@ -221,13 +221,17 @@ final class Entities {
             byId.put(entity.id(), entity);
         } else {
             old.entities().remove(entity);
-            game.entityTicks.review(old);
+            if (old.entities().isEmpty()) {
+                game.entityTicks.review(old);
+            }
         }
         if (chunk == null) {
             byId.remove(entity.id());
         } else {
             chunk.entities().add(entity);
-            game.entityTicks.review(chunk);
+            if (chunk.entities().size() == 1) {
+                game.entityTicks.review(chunk);
+            }
         }
     }
 

@@ -24,7 +24,9 @@ final class EntityTicks {
 
     /** The chunk has entered or left the zone, or gained its first entity, or lost its last. */
     void review(LiveChunk chunk) {
-        if (chunk.entities != null && !chunk.entities.isEmpty() && game.activation.entityZone.covers(chunk.pos)) {
+        chunk.ticksEntities =
+                chunk.entities != null && !chunk.entities.isEmpty() && game.activation.entityZone.covers(chunk.pos);
+        if (chunk.ticksEntities) {
             ticking.add(chunk);
         } else {
             ticking.remove(chunk);
@@ -50,7 +52,7 @@ final class EntityTicks {
             if (entity.onTick != null
                     && entity.tickedIn != game.tick
                     && entity.chunk != null
-                    && ticking.contains(entity.chunk)) {
+                    && entity.chunk.ticksEntities) {
                 tick(entity, entity.onTick);
                 budget.spend(1);
                 ticked++;

@@ -37,13 +37,20 @@ enum Face {
         edge = step > 0 ? axis : 0;
     }
 
-    static boolean isAtAny(int index) {
+    /** The faces of its chunk that a voxel is at, as their {@link #bit}s. */
+    static int allAt(int index) {
+        int faces = 0;
         for (Face face : ALL) {
-            if (face.leaves(index)) {
-                return true;
-            }
+            faces |= face.leaves(index) ? face.bit() : 0;
         }
-        return false;
+        return faces;
+    }
+
+    /** The voxels of a row that are at this face, with a bit for each x. */
+    int inRow(int y, int z) {
+        boolean first = leaves(ChunkPos.voxelIndex(0, y, z));
+        boolean last = leaves(ChunkPos.voxelIndex(ChunkPos.SIZE - 1, y, z));
+        return first && last ? -1 : first ? 1 : last ? Integer.MIN_VALUE : 0;
     }
 
     /** Whether a step this way from the voxel leaves its chunk. */

@@ -9,7 +9,6 @@ import dev.loam.server.api.GameWorld;
 import dev.loam.server.api.Setup;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredEntry;
-import dev.loam.server.world.PublishedChunk;
 import dev.loam.server.world.Tenant;
 import dev.loam.server.world.View;
 import it.unimi.dsi.fastutil.ints.IntList;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One world's game: its systems, and the events by which the world drives them. Each event hands its changes to the
  * host before it returns, but for those that wait for {@link #flushAll}. A check answers null for yes, and otherwise why not.
  */
-public final class Game implements Tenant {
+public final class Game {
     /** Between callbacks, what has gathered is flushed at these sizes. An open chunk takes 64 KB. */
     private static final int FLUSH_AT_CHUNKS = 256;
 
@@ -60,8 +59,9 @@ public final class Game implements Tenant {
     /** A running count of the blocks that callbacks have read, changed, woken or searched. */
     long work;
 
+    boolean stopped;
+
     private final Editing editing;
-    private boolean stopped;
 
     /** The changes of one edit in one chunk, packed as {@link Changes} does it. */
     public interface EditPart {
@@ -105,8 +105,14 @@ public final class Game implements Tenant {
         }
     }
 
+    /** What the world is to tell of its chunks. */
+    public Tenant tenant() {
+        return new Tenancy(this);
+    }
+
     public void start() {
-        runEach(rules.starts);
+        rules.starts.forEach(
+                hook -> callbacks.tell(hook.module(), () -> hook.callback().accept(world)));
         flush();
     }
 
@@ -120,7 +126,9 @@ public final class Game implements Tenant {
         if (running) {
             loadEvents.tick();
             vetoes.tick();
-            runEach(rules.ticks);
+            for (Hook<Consumer<GameWorld>> hook : rules.ticks) {
+                callbacks.run(hook.module(), () -> hook.callback().accept(world));
+            }
             updates.run();
             entityTicks.run();
         } else {
@@ -141,9 +149,9 @@ public final class Game implements Tenant {
 
     /** Runs an operator's or an embedding program's code as a callback. Returns what it threw, or null. */
     public @Nullable Throwable call(Consumer<GameWorld> callback) {
-        Throwable thrown = stage.attempt("admin", () -> callback.accept(world));
+        Throwable thrown = callbacks.wake(stage.attempt("admin", () -> callback.accept(world)), false);
         if (thrown == null) {
-            callbacks.finish(null);
+            callbacks.keep();
         } else {
             callbacks.undo();
         }
@@ -191,9 +199,10 @@ public final class Game implements Tenant {
         return onBehalfOf(player, () -> editing.edit(player, parts));
     }
 
-    /** What must be loaded before an edit of these chunks, so that its callbacks can use their columns' data. */
-    public Collection<ChunkPos> needs(Collection<ChunkPos> edited) {
-        return columns.withData(edited);
+    /** What must be loaded before an edit: its chunks, their columns' data, and at times the chunks beside them. */
+    public Collection<ChunkPos> needs(
+            @Nullable GamePlayer player, Collection<ChunkPos> edited, Collection<? extends EditPart> parts) {
+        return editing.needs(player, edited, parts);
     }
 
     public @Nullable String request(GamePlayer player, String channel, ByteString payload) {
@@ -215,53 +224,6 @@ public final class Game implements Tenant {
                 zone.remove(page, slots);
             }
         }
-    }
-
-    @Override
-    public void loaded(ChunkPos pos, PublishedChunk chunk) {
-        boolean hasState = chunk instanceof PublishedChunk.Encoded encoded
-                && encoded.state().getEntriesCount() > 0;
-        if (columns.loaded(pos) || hasState || borders.awaits(pos)) {
-            chunks.find(pos);
-            flush();
-        }
-        if (loadEvents.isUsed && !stopped) {
-            loadEvents.wanted(pos);
-        }
-    }
-
-    @Override
-    public void held(PagePos page, long slots) {
-        if (loadEvents.isUsed && !stopped) {
-            PagePos.forEachSlot(slots, slot -> loadEvents.wanted(page.chunk(slot)));
-        }
-    }
-
-    /** False while modules would hear of an unload, and storage is too far behind for what they might write. */
-    public boolean canUnload() {
-        return !loadEvents.isUsed || host.isKeepingUp();
-    }
-
-    @Override
-    public void unloading(PagePos page, long slots) {
-        if (!stopped) {
-            loadEvents.unloading(page, slots);
-        }
-        chunks.forEach(page, slots, chunk -> {
-            activation.set(chunk, LiveChunk.UNWANTED);
-            activation.stir(chunk);
-        });
-        flushAll();
-    }
-
-    @Override
-    public void unloaded(PagePos page, long slots) {
-        chunks.forEach(page, slots, chunk -> {
-            entities.unloaded(chunk);
-            chunks.drop(chunk);
-            networks.unloaded(chunk);
-        });
-        columns.unloaded(page, slots);
     }
 
     public long memoryBytes() {
@@ -303,7 +265,7 @@ public final class Game implements Tenant {
         return flushIfFull() && !host.isKeepingUp();
     }
 
-    private void flush() {
+    void flush() {
         unflushedSteps = 0;
         entities.flush();
         chunks.flush();
@@ -313,16 +275,10 @@ public final class Game implements Tenant {
     }
 
     private @Nullable String onBehalfOf(@Nullable GamePlayer player, Supplier<@Nullable String> action) {
-        inboxes.actor = player;
+        inboxes.actor = Inboxes.payerFor(player);
         String refusal = action.get();
         inboxes.actor = null;
         flush();
         return refusal;
-    }
-
-    private void runEach(List<Hook<Consumer<GameWorld>>> hooks) {
-        for (Hook<Consumer<GameWorld>> hook : hooks) {
-            callbacks.run(hook.module(), () -> hook.callback().accept(world));
-        }
     }
 }

@@ -25,9 +25,9 @@ final class Inboxes {
     private static final int UPDATE_BYTES = 56;
     private static final String NOBODY = "";
 
-    /** Whose edit, request or move is being handled. */
+    /** Who pays for the edit, request or move that is being handled. */
     @Nullable
-    GamePlayer actor;
+    String actor;
 
     private final Game game;
     private final Host host;
@@ -44,6 +44,15 @@ final class Inboxes {
         boolean take(int index, int order);
     }
 
+    /** Fails a callback that would defer more than there is room for. Players may be shown the message. */
+    static final class FullException extends IllegalStateException {
+        private static final long serialVersionUID = 1;
+
+        FullException() {
+            super("too many updates wait for inactive chunks (updates.max_deferred, or max_deferred_per_player)");
+        }
+    }
+
     private record Deferred(int order, String payer) {}
 
     private static final class Inbox {
@@ -56,6 +65,11 @@ final class Inboxes {
     Inboxes(Game game) {
         this.game = game;
         host = game.host;
+    }
+
+    /** An operator has no player. */
+    static String payerFor(@Nullable GamePlayer player) {
+        return player == null ? NOBODY : player.name();
     }
 
     void restore(StoredEntry stored) {
@@ -74,24 +88,26 @@ final class Inboxes {
         return inbox != null && !inbox.offered;
     }
 
-    /** There must be at least one. */
-    boolean hasRoomFor(List<Blocks.Crossing> crossings) {
-        return crossings.size() <= room(payer(crossings));
+    /** A callback that comes only once cannot be tried again, so it has a reserve beyond the limits. */
+    boolean hasRoomFor(List<Blocks.Crossing> crossings, boolean withReserve) {
+        if (crossings.isEmpty()) {
+            return true;
+        }
+        long room = room(payer(crossings), withReserve);
+        return crossings.size() <= room
+                || crossings.stream().filter(crossing -> find(crossing) == null).count() <= room;
     }
 
-    /** Past the limits they are dropped, since no callback but an update can be tried again. */
+    /** Takes them all: the caller has made sure of the room. */
     void defer(List<Blocks.Crossing> crossings) {
         if (crossings.isEmpty()) {
             return;
         }
         String payer = payer(crossings);
         for (Blocks.Crossing crossing : crossings) {
-            Inbox inbox = inboxes.get(crossing.chunk());
-            Deferred old = inbox == null ? null : inbox.byBlock.get(crossing.index());
-            if (old == null && room(payer) <= 0) {
-                host.count(Host.Event.UPDATE_DROPPED, 1);
-            } else if (old == null || rank(crossing.order()) < rank(old.order)) {
-                inbox = inboxes.computeIfAbsent(crossing.chunk(), key -> new Inbox());
+            Deferred old = find(crossing);
+            if (old == null || rank(crossing.order()) < rank(old.order)) {
+                Inbox inbox = inboxes.computeIfAbsent(crossing.chunk(), key -> new Inbox());
                 inbox.byBlock.put(crossing.index(), new Deferred(crossing.order(), old == null ? payer : old.payer));
                 inbox.offered = false;
                 charge(payer, old == null ? 1 : 0);
@@ -154,10 +170,20 @@ final class Inboxes {
     }
 
     /** What tickets and anchors cause with no player near may take half, so that it cannot shut the players out. */
-    int room(String payer) {
+    long room(String payer, boolean withReserve) {
         WorldConfig.Updates limits = host.config().updates();
-        int quota = payer.equals(NOBODY) ? (limits.maxDeferred() + 1) / 2 : limits.maxDeferredPerPlayer();
-        return Math.min(limits.maxDeferred() - count, quota - countByPayer.getInt(payer));
+        long all = limits.maxDeferred();
+        long quota = payer.equals(NOBODY) ? (all + 1) / 2 : limits.maxDeferredPerPlayer();
+        if (withReserve) {
+            all += (all + 1) / 2;
+            quota += (quota + 1) / 2;
+        }
+        return Math.max(0, Math.min(all - count, quota - countByPayer.getInt(payer)));
+    }
+
+    private @Nullable Deferred find(Blocks.Crossing crossing) {
+        Inbox inbox = inboxes.get(crossing.chunk());
+        return inbox == null ? null : inbox.byBlock.get(crossing.index());
     }
 
     private void charge(String payer, int updates) {
@@ -168,9 +194,7 @@ final class Inboxes {
     }
 
     private String payer(List<Blocks.Crossing> crossings) {
-        return actor != null
-                ? actor.name()
-                : nearest.computeIfAbsent(crossings.get(0).chunk(), this::nearestPlayer);
+        return actor != null ? actor : nearest.computeIfAbsent(crossings.get(0).chunk(), this::nearestPlayer);
     }
 
     private String nearestPlayer(ChunkPos chunk) {

@@ -59,6 +59,7 @@ final class LiveChunk {
     Set<ChunkPos> awaited;
 
     boolean active;
+    boolean ticksEntities;
 
     /** 0 if a zone wants it active, and otherwise how many chunks in a row have loaded each other to reach it. */
     int depth = UNWANTED;

@@ -4,13 +4,14 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.server.world.PublishedChunk;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
-import java.util.HashMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells modules of chunks and columns coming and going. It keeps nothing unless a module has asked for one of these
@@ -19,23 +20,33 @@ import java.util.Set;
  * <p>A chunk that is written to as it goes stays until it is saved, and then leaves without a second event.
  */
 final class LoadEvents {
-    private static final int CHUNK_BYTES = 96;
+    private static final int PAGE_BYTES = 120;
+    private static final int COLUMN_BYTES = 48;
 
-    final boolean isUsed;
-
+    private final boolean isUsed;
     private final boolean hasColumns;
     private final Game game;
     private final Rulebook rules;
+    private final Map<PagePos, Slots> pages = new LinkedHashMap<>();
+    private final Set<Slots> withUntold = new LinkedHashSet<>();
 
-    /** Every chunk between its load and its unload, of which those in {@code untold} have had no event yet. */
-    private final Set<ChunkPos> known = new LinkedHashSet<>();
+    /** How many of each column's chunks have had their load event, and not yet their unload. */
+    private final Object2IntOpenHashMap<ColumnPos> toldByColumn = new Object2IntOpenHashMap<>();
 
-    private final Set<ChunkPos> untold = new LinkedHashSet<>();
-    private final Map<ColumnPos, Column> columns = new HashMap<>();
+    /** Once an unload event has changed something, later ones wait while storage is behind, and so do their chunks. */
+    private boolean unloadsWrite;
 
-    private static final class Column {
-        final LongSet layers = new LongOpenHashSet(4);
-        boolean told;
+    private final List<Host.Hold> postponed = new ArrayList<>();
+
+    /** A page's chunks between their load and their unload, of which some have had no event yet. */
+    private static final class Slots {
+        final PagePos page;
+        long known;
+        long untold;
+
+        Slots(PagePos page) {
+            this.page = page;
+        }
     }
 
     LoadEvents(Game game) {
@@ -45,78 +56,121 @@ final class LoadEvents {
         isUsed = hasColumns || !rules.chunkLoads.isEmpty() || !rules.chunkUnloads.isEmpty();
     }
 
-    /** The chunk is in memory, and somebody wanted it. This only notes it, for the world may be in mid-change. */
-    void wanted(ChunkPos chunk) {
-        if (isHeardOf(chunk) && known.add(chunk)) {
-            untold.add(chunk);
+    /** This only notes the chunk, for the world may be in mid-change. */
+    void loaded(ChunkPos pos, @Nullable PublishedChunk chunk) {
+        if (isUsed && isHeardOf(pos, chunk)) {
+            Slots slots = pages.computeIfAbsent(pos.page(), Slots::new);
+            long fresh = 1L << pos.slot() & ~slots.known;
+            if (slots.untold == 0) {
+                withUntold.add(slots);
+            }
+            slots.known |= fresh;
+            slots.untold |= fresh;
         }
     }
 
+    /** Those that had their unload event and then stayed in memory count as loaded anew. */
+    void held(PagePos page, long held) {
+        if (isUsed) {
+            Slots slots = pages.get(page);
+            PagePos.forEachSlot(
+                    slots == null ? held : held & ~slots.known,
+                    slot -> loaded(page.chunk(slot), game.host.published(page.chunk(slot))));
+        }
+    }
+
+    /** Runs only while storage keeps up. */
     void tick() {
-        for (ChunkPos chunk : List.copyOf(untold)) {
-            if (!hasColumns || openColumn(chunk)) {
-                untold.remove(chunk);
-                game.callbacks.tell(rules.chunkLoads, chunk);
-                if (game.mustPause()) {
-                    return;
+        postponed.forEach(Host.Hold::release);
+        postponed.clear();
+        for (Slots slots : List.copyOf(withUntold)) {
+            for (long rest = slots.untold; rest != 0; rest &= rest - 1) {
+                ChunkPos chunk = slots.page.chunk(Long.numberOfTrailingZeros(rest));
+                if (!hasColumns || openColumn(chunk.column())) {
+                    slots.untold &= ~Long.lowestOneBit(rest);
+                    game.callbacks.tell(rules.chunkLoads, chunk);
+                    if (game.mustPause()) {
+                        return;
+                    }
                 }
+            }
+            if (slots.untold == 0) {
+                withUntold.remove(slots);
             }
         }
     }
 
     /** The chunks are about to leave memory, unless something here takes hold of them. */
-    void unloading(PagePos page, long slots) {
-        if (!isUsed && rules.unloadChecks.isEmpty()) {
-            return;
-        }
-        PagePos.forEachSlot(slots, slot -> {
-            ChunkPos chunk = page.chunk(slot);
-            if (!isUsed) {
-                if (isHeardOf(chunk)) {
-                    game.vetoes.keep(chunk);
-                }
-            } else if (known.contains(chunk) && (untold.contains(chunk) || !game.vetoes.keep(chunk))) {
-                close(chunk);
+    void unloading(PagePos page, long leaving) {
+        Slots slots = pages.get(page);
+        if (slots != null) {
+            PagePos.forEachSlot(leaving & slots.known, slot -> unloading(slots, slot));
+            if (slots.known == 0) {
+                pages.remove(page);
             }
-        });
+        } else if (!isUsed && !rules.unloadChecks.isEmpty()) {
+            PagePos.forEachSlot(leaving, slot -> {
+                if (isHeardOf(page.chunk(slot), game.host.published(page.chunk(slot)))) {
+                    game.vetoes.keep(page.chunk(slot));
+                }
+            });
+        }
     }
 
     void stop() {
-        List.copyOf(known).forEach(this::close);
+        for (Slots slots : List.copyOf(pages.values())) {
+            PagePos.forEachSlot(slots.known, slot -> close(slots, slot));
+        }
     }
 
     long memoryBytes() {
-        return (long) (known.size() + 2 * columns.size()) * CHUNK_BYTES;
+        return (long) pages.size() * PAGE_BYTES + (long) toldByColumn.size() * COLUMN_BYTES;
     }
 
-    /** Returns whether the column's data is there, so that the chunk can have its event. */
-    private boolean openColumn(ChunkPos chunk) {
-        Column column = columns.computeIfAbsent(chunk.column(), key -> new Column());
-        column.layers.add(chunk.y());
-        if (!column.told && game.columns.isLoaded(chunk.column())) {
-            column.told = true;
-            game.callbacks.tell(rules.columnLoads, chunk.column());
+    /** Counts a chunk in, unless it must wait for its column's data. */
+    private boolean openColumn(ColumnPos column) {
+        if (toldByColumn.addTo(column, 1) == 0) {
+            if (game.columns.isBeingRead(column)) {
+                toldByColumn.removeInt(column);
+                return false;
+            }
+            game.callbacks.tell(rules.columnLoads, column);
         }
-        return column.told;
+        return true;
     }
 
-    private void close(ChunkPos chunk) {
+    private void unloading(Slots slots, int slot) {
+        ChunkPos chunk = slots.page.chunk(slot);
+        if ((slots.untold & 1L << slot) != 0) {
+            close(slots, slot);
+        } else if (unloadsWrite && !game.host.isKeepingUp()) {
+            postponed.add(game.host.hold(List.of(chunk), "its unload event, which waits for storage"));
+        } else if (!game.vetoes.keep(chunk)) {
+            close(slots, slot);
+        }
+    }
+
+    private void close(Slots slots, int slot) {
+        boolean told = (slots.untold & 1L << slot) == 0;
         // First, so that a callback that takes hold of the chunk again hears of it as of a new load.
-        known.remove(chunk);
-        if (!untold.remove(chunk)) {
+        slots.known &= ~(1L << slot);
+        slots.untold &= ~(1L << slot);
+        if (told) {
+            long before = game.work + game.stage.keptSteps();
+            ChunkPos chunk = slots.page.chunk(slot);
             game.callbacks.tell(rules.chunkUnloads, chunk);
-        }
-        Column column = columns.get(chunk.column());
-        if (column != null && column.layers.remove(chunk.y()) && column.layers.isEmpty()) {
-            if (column.told) {
+            if (hasColumns && toldByColumn.addTo(chunk.column(), -1) == 1) {
+                toldByColumn.removeInt(chunk.column());
                 game.callbacks.tell(rules.columnUnloads, chunk.column());
             }
-            columns.remove(chunk.column());
+            unloadsWrite |= game.work + game.stage.keptSteps() != before;
+            game.flushIfFull();
+        } else if (slots.untold == 0) {
+            withUntold.remove(slots);
         }
-        game.flushIfFull();
     }
 
-    private boolean isHeardOf(ChunkPos chunk) {
-        return !Columns.isData(chunk) && !(game.host.published(chunk) instanceof PublishedChunk.Unavailable);
+    private static boolean isHeardOf(ChunkPos pos, @Nullable PublishedChunk chunk) {
+        return !Columns.isData(pos) && !(chunk instanceof PublishedChunk.Unavailable);
     }
 }

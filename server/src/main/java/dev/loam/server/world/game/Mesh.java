@@ -3,12 +3,8 @@ package dev.loam.server.world.game;
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Fold;
 import dev.loam.server.storage.format.StateEntry;
-import it.unimi.dsi.fastutil.chars.CharArrayList;
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import java.util.ArrayList;
+import it.unimi.dsi.fastutil.objects.ObjectOpenHashSet;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -17,15 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** The blocks of one chunk that are connected with one kind, and the pieces that they form within the chunk. */
 final class Mesh {
     private static final int LAYER_BYTES = 160;
-    private static final int BLOCK_BYTES = 24;
+    private static final int BLOCK_BYTES = 4;
+    private static final int OWNERS_BYTES = 144;
     private static final int PIECE_BYTES = 240;
     private static final int BASE_BYTES = 400;
 
     final LiveChunk chunk;
     final String kind;
-
-    /** Whether any piece has something to forget. */
-    boolean knowsNeighbours;
 
     /** A word for each row, and null for a layer that never had a block. */
     private final int[] @Nullable [] layers = new int[ChunkPos.SIZE][];
@@ -34,29 +28,11 @@ final class Mesh {
     private int size;
     private int unwrittenLayers;
 
-    /** Null from a change until somebody asks. */
-    private @Nullable Int2ObjectMap<Piece> pieceByBlock;
+    /** Each block's piece, by y, z and x. A piece is found when somebody asks for it, and is then kept whole. */
+    private final @Nullable Piece[] @Nullable [] @Nullable [] owners = new Piece[ChunkPos.SIZE][][];
 
-    private final List<Piece> pieces = new ArrayList<>();
-
-    /** Blocks that touch each other within the chunk. */
-    static final class Piece {
-        final Mesh mesh;
-        final CharArrayList blocks = new CharArrayList(2);
-
-        // Both are worked out when asked for, and forgotten when this chunk or one beside it changes.
-        @Nullable
-        Set<Piece> beside;
-
-        Networks.@Nullable Found network;
-
-        /** The faces of the chunk that it touches. */
-        int faces;
-
-        Piece(Mesh mesh) {
-            this.mesh = mesh;
-        }
-    }
+    private final Set<Piece> pieces = new ObjectOpenHashSet<>(1);
+    private int ownerArrays;
 
     Mesh(LiveChunk chunk, String kind) {
         this.chunk = chunk;
@@ -75,6 +51,11 @@ final class Mesh {
     /** Adds the block, or takes it away if it is there. */
     void flip(int index) {
         int change = has(index) ? -1 : 1;
+        if (change < 0) {
+            dissolve(knownPieceAt(index));
+        } else if (!pieces.isEmpty()) {
+            join(index);
+        }
         int[] layer = layers[index / ChunkPos.AREA];
         if (layer == null) {
             layer = new int[ChunkPos.SIZE];
@@ -85,9 +66,6 @@ final class Mesh {
         for (int face = 0; face < Face.ALL.length; face++) {
             blocksAtFace[face] += Face.ALL[face].leaves(index) ? change : 0;
         }
-        forgetNeighbours();
-        pieces.clear();
-        pieceByBlock = null;
     }
 
     void restore(StateEntry entry) {
@@ -125,14 +103,20 @@ final class Mesh {
         return faces;
     }
 
+    /** Those of a row's blocks that are at a face, with a bit for each x. Rows are numbered by y and then z. */
+    int rowAt(Face face, int row) {
+        int[] layer = layers[row / ChunkPos.SIZE];
+        return layer == null ? 0 : layer[row % ChunkPos.SIZE] & face.inRow(row / ChunkPos.SIZE, row % ChunkPos.SIZE);
+    }
+
     /** Whether a block touches one of the mesh that lies on that side. */
     boolean meets(Face face, Fold fold, Mesh other) {
         for (int y = 0; y < ChunkPos.SIZE; y++) {
             int[] layer = layers[y];
             for (int z = 0; layer != null && z < ChunkPos.SIZE; z++) {
-                for (int rest = layer[z]; rest != 0; rest &= rest - 1) {
+                for (int rest = layer[z] & face.inRow(y, z); rest != 0; rest &= rest - 1) {
                     int index = ChunkPos.voxelIndex(Integer.numberOfTrailingZeros(rest), y, z);
-                    if (face.leaves(index) && other.has(fold.applyToVoxel(face.next(index)))) {
+                    if (other.has(fold.applyToVoxel(face.next(index)))) {
                         return true;
                     }
                 }
@@ -141,28 +125,24 @@ final class Mesh {
         return false;
     }
 
-    boolean hasPieces() {
-        return !pieces.isEmpty();
-    }
-
     /** The piece of a block that the mesh has. */
     Piece pieceAt(int index) {
-        if (pieceByBlock == null) {
-            pieceByBlock = new Int2ObjectOpenHashMap<>(size);
-        }
-        Piece piece = pieceByBlock.get(index);
-        return piece != null ? piece : flood(index, pieceByBlock);
+        Piece piece = knownPieceAt(index);
+        return piece != null ? piece : flood(index);
+    }
+
+    /** Null if nobody has asked for it, or the mesh lacks the block. */
+    @Nullable
+    Piece knownPieceAt(int index) {
+        var layer = owners[index / ChunkPos.AREA];
+        var row = layer == null ? null : layer[index / ChunkPos.SIZE % ChunkPos.SIZE];
+        return row == null ? null : row[index % ChunkPos.SIZE];
     }
 
     void forgetNeighbours() {
-        if (!knowsNeighbours) {
-            return;
-        }
-        knowsNeighbours = false;
         for (Piece piece : pieces) {
-            piece.beside = null;
-            if (piece.network != null) {
-                piece.network.stale = true;
+            if (piece.faces != 0) {
+                piece.forgetNeighbours();
             }
         }
     }
@@ -171,28 +151,96 @@ final class Mesh {
         return BASE_BYTES
                 + (long) size * BLOCK_BYTES
                 + (long) pieces.size() * PIECE_BYTES
+                + (long) ownerArrays * OWNERS_BYTES
                 + Math.min(size, ChunkPos.SIZE) * (long) LAYER_BYTES;
     }
 
-    private Piece flood(int start, Int2ObjectMap<Piece> found) {
+    private Piece flood(int start) {
         Piece piece = new Piece(this);
         pieces.add(piece);
-        BitSet seen = new BitSet();
-        seen.set(start);
-        piece.blocks.add((char) start);
+        give(piece, start);
         for (int i = 0; i < piece.blocks.size(); i++) {
-            char index = piece.blocks.getChar(i);
-            found.put(index, piece);
-            for (Face face : Face.ALL) {
-                int next = face.next(index);
-                if (face.leaves(index)) {
-                    piece.faces |= face.bit();
-                } else if (has(next) && !seen.get(next)) {
-                    seen.set(next);
-                    piece.blocks.add((char) next);
-                }
-            }
+            giveAllBeside(piece, piece.blocks.getChar(i));
         }
         return piece;
+    }
+
+    private void giveAllBeside(Piece piece, int index) {
+        for (Face face : Face.ALL) {
+            int next = face.next(index);
+            if (!face.leaves(index) && has(next) && knownPieceAt(next) == null) {
+                give(piece, next);
+            }
+        }
+    }
+
+    /** Makes one piece of a block that is about to be added and of those that it touches, if any of them is known. */
+    private void join(int index) {
+        Piece joined = null;
+        for (Face face : Face.ALL) {
+            joined = joined != null || face.leaves(index) ? joined : knownPieceAt(face.next(index));
+        }
+        if (joined != null) {
+            for (Face face : Face.ALL) {
+                if (!face.leaves(index) && has(face.next(index))) {
+                    joined = merge(joined, pieceAt(face.next(index)));
+                }
+            }
+            give(joined, index);
+            joined.forgetNetwork();
+        }
+    }
+
+    /** The smaller goes into the larger, so no block moves more than 15 times. */
+    private Piece merge(Piece one, Piece other) {
+        if (one == other) {
+            return one;
+        }
+        Piece larger = one.blocks.size() >= other.blocks.size() ? one : other;
+        Piece smaller = larger == one ? other : one;
+        dissolve(smaller);
+        for (int i = 0; i < smaller.blocks.size(); i++) {
+            give(larger, smaller.blocks.getChar(i));
+        }
+        return larger;
+    }
+
+    private void dissolve(@Nullable Piece piece) {
+        if (piece != null) {
+            pieces.remove(piece);
+            piece.replaced = true;
+            piece.forgetNeighbours();
+            for (int i = 0; i < piece.blocks.size(); i++) {
+                setOwner(piece.blocks.getChar(i), null);
+            }
+        }
+    }
+
+    private void give(Piece piece, int index) {
+        setOwner(index, piece);
+        piece.blocks.add((char) index);
+        int faces = Face.allAt(index);
+        if (faces != 0) {
+            piece.faces |= faces;
+            piece.beside = null;
+        }
+    }
+
+    private void setOwner(int index, @Nullable Piece piece) {
+        int y = index / ChunkPos.AREA;
+        int z = index / ChunkPos.SIZE % ChunkPos.SIZE;
+        var layer = owners[y];
+        if (layer == null) {
+            layer = new Piece[ChunkPos.SIZE][];
+            owners[y] = layer;
+            ownerArrays++;
+        }
+        var row = layer[z];
+        if (row == null) {
+            row = new Piece[ChunkPos.SIZE];
+            layer[z] = row;
+            ownerArrays++;
+        }
+        row[index % ChunkPos.SIZE] = piece;
     }
 }

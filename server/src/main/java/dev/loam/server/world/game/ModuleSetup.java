@@ -82,7 +82,7 @@ final class ModuleSetup implements Setup {
     @Override
     public BlockType block(String name, String... otherStates) {
         requireOpen();
-        Behaviour behaviour = new Behaviour(module);
+        Behaviour behaviour = new Behaviour(module, this::requireOpen);
         Stream.concat(Stream.of(name), Stream.of(otherStates)).forEach(state -> {
             Behaviour other = rules.behaviour(blockId(state));
             if (other != null) {

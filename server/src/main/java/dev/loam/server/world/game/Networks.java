@@ -2,10 +2,11 @@ package dev.loam.server.world.game;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ChunkPos;
-import dev.loam.protocol.Fold;
 import dev.loam.protocol.Geometry;
 import dev.loam.server.api.Network;
 import dev.loam.server.storage.format.StateEntry;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +16,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connected blocks. Each chunk works out its own pieces and which pieces beside it they touch, and keeps that until it
- * or a neighbour changes. So a cut costs one chunk's blocks and a walk over pieces, never a walk over all the blocks.
+ * Connected blocks. Each chunk works out its own pieces and which pieces beside it they touch, and keeps that until
+ * they change. So a cut costs one piece's blocks and a walk over pieces, never a walk over all the blocks.
  */
 final class Networks {
     private static final int MAX_KINDS_PER_CHUNK = 64;
@@ -27,23 +28,30 @@ final class Networks {
 
     /** One network, as a search over pieces found it. */
     final class Found implements Network {
-        private final List<Mesh.Piece> pieces = new ArrayList<>();
+        private final List<Piece> pieces = new ArrayList<>();
+
+        /** How many blocks each piece had, for it may grow afterwards. */
+        private final IntList sizes = new IntArrayList();
+
         private int size;
         boolean stale;
 
         @Override
         public Set<ChunkPos> chunks() {
             Set<ChunkPos> chunks = new ObjectLinkedOpenHashSet<>(pieces.size());
-            pieces.forEach(piece -> chunks.add(piece.mesh.chunk.pos));
+            for (Piece piece : pieces) {
+                chunks.add(piece.mesh.chunk.pos);
+            }
             return chunks;
         }
 
         @Override
         public List<BlockPos> blocks() {
-            List<BlockPos> blocks = new ArrayList<>();
-            for (Mesh.Piece piece : pieces) {
-                for (int i = 0; i < piece.blocks.size(); i++) {
-                    blocks.add(piece.mesh.chunk.pos.block(piece.blocks.getChar(i)));
+            List<BlockPos> blocks = new ArrayList<>(size);
+            for (int i = 0; i < pieces.size(); i++) {
+                Piece piece = pieces.get(i);
+                for (int j = 0; j < sizes.getInt(i); j++) {
+                    blocks.add(piece.mesh.chunk.pos.block(piece.blocks.getChar(j)));
                 }
             }
             return blocks;
@@ -87,13 +95,15 @@ final class Networks {
     void disconnect(String kind, LiveChunk chunk, int index) {
         Mesh mesh = find(chunk, kind);
         if (mesh != null && mesh.has(index)) {
-            Objects.requireNonNull(chunk.wiring).cut = true;
+            Objects.requireNonNull(chunk.wiring).cut |= Face.allAt(index) != 0;
             flip(mesh, index);
         }
     }
 
     void disconnectAll(LiveChunk chunk, int index) {
-        Objects.requireNonNull(chunk.wiring).meshes.keySet().forEach(kind -> disconnect(kind, chunk, index));
+        for (String kind : Objects.requireNonNull(chunk.wiring).meshes.keySet()) {
+            disconnect(kind, chunk, index);
+        }
     }
 
     Optional<Network> at(String kind, LiveChunk chunk, int index) {
@@ -101,11 +111,11 @@ final class Networks {
         if (mesh == null || !mesh.has(index)) {
             return Optional.empty();
         }
-        Mesh.Piece start = mesh.pieceAt(index);
+        Piece start = mesh.pieceAt(index);
         return Optional.of(start.network == null || start.network.stale ? search(start) : start.network);
     }
 
-    /** The chunk has come, is going, or has changed at a face: what it and its neighbours know of each other is old. */
+    /** The chunk has come or is going, so what it and its neighbours know of each other is old. */
     void changed(LiveChunk chunk) {
         forget(chunk);
         for (Face face : Face.ALL) {
@@ -132,10 +142,11 @@ final class Networks {
 
     private void flip(Mesh mesh, int index) {
         Runnable flip = () -> {
-            boolean hadPieces = mesh.hasPieces();
             mesh.flip(index);
-            if (hadPieces || Face.isAtAny(index)) {
-                changed(mesh.chunk);
+            for (Face face : Face.ALL) {
+                if (face.leaves(index)) {
+                    flippedAt(face, mesh, index);
+                }
             }
         };
         game.stage.onUndo(flip);
@@ -146,52 +157,77 @@ final class Networks {
         flip.run();
     }
 
-    private void forget(@Nullable LiveChunk chunk) {
-        if (chunk != null && chunk.wiring != null) {
-            chunk.wiring.linked = null;
-            chunk.wiring.meshes.values().forEach(Mesh::forgetNeighbours);
-            game.activation.stir(chunk);
+    /** Only a block at a face can change which chunks belong together. */
+    private void flippedAt(Face face, Mesh mesh, int index) {
+        groups.relink(mesh.chunk);
+        Mesh other = find(game.chunks.peek(face.of(mesh.chunk.pos, geometry)), mesh.kind);
+        int across = face.fold(mesh.chunk.pos, geometry).applyToVoxel(face.next(index));
+        if (other != null && other.has(across)) {
+            groups.relink(other.chunk);
+            Piece piece = other.knownPieceAt(across);
+            if (piece != null) {
+                piece.forgetNeighbours();
+            }
         }
     }
 
-    private Found search(Mesh.Piece start) {
+    private void forget(@Nullable LiveChunk chunk) {
+        if (chunk != null && chunk.wiring != null) {
+            chunk.wiring.meshes.values().forEach(Mesh::forgetNeighbours);
+            groups.relink(chunk);
+        }
+    }
+
+    private Found search(Piece start) {
         Found found = new Found();
         start.network = found;
         found.pieces.add(start);
         for (int i = 0; i < found.pieces.size(); i++) {
-            found.size += found.pieces.get(i).blocks.size();
-            for (Mesh.Piece next : beside(found.pieces.get(i))) {
-                if (next.network != found) {
-                    next.network = found;
-                    found.pieces.add(next);
-                }
-            }
+            visit(found.pieces.get(i), found);
         }
         game.work += found.pieces.size();
+        groups.searched(found.pieces.size());
         return found;
     }
 
-    private Set<Mesh.Piece> beside(Mesh.Piece piece) {
-        if (piece.beside == null) {
-            piece.beside = piece.faces == 0 ? Set.of() : new ObjectLinkedOpenHashSet<>(2);
-            piece.mesh.knowsNeighbours = true;
-            game.work += piece.blocks.size();
-            // So that the memory of its pieces is counted.
-            game.chunks.touch(piece.mesh.chunk);
-            for (Face face : Face.ALL) {
-                Mesh other = (piece.faces & face.bit()) == 0
-                        ? null
-                        : find(game.chunks.peek(face.of(piece.mesh.chunk.pos, geometry)), piece.mesh.kind);
-                Fold fold = face.fold(piece.mesh.chunk.pos, geometry);
-                for (int i = 0; other != null && i < piece.blocks.size(); i++) {
-                    int index = piece.blocks.getChar(i);
-                    if (face.leaves(index) && other.has(fold.applyToVoxel(face.next(index)))) {
-                        piece.beside.add(other.pieceAt(fold.applyToVoxel(face.next(index))));
-                    }
-                }
+    private void visit(Piece piece, Found found) {
+        found.size += piece.blocks.size();
+        found.sizes.add(piece.blocks.size());
+        for (Piece next : beside(piece)) {
+            if (next.network != found) {
+                next.network = found;
+                found.pieces.add(next);
             }
         }
-        return piece.beside;
+    }
+
+    private Piece[] beside(Piece piece) {
+        Piece[] beside = piece.beside;
+        for (int i = 0; beside != null && i < beside.length; i++) {
+            beside = beside[i].replaced ? null : beside;
+        }
+        if (beside == null) {
+            beside = findBeside(piece);
+            piece.beside = beside;
+            // So that the memory of its pieces is counted.
+            game.chunks.touch(piece.mesh.chunk);
+        }
+        return beside;
+    }
+
+    private Piece[] findBeside(Piece piece) {
+        Set<Piece> beside = new ObjectLinkedOpenHashSet<>(2);
+        Mesh mesh = piece.mesh;
+        for (Face face : Face.ALL) {
+            Mesh other = (piece.faces & face.bit()) == 0
+                    ? null
+                    : find(game.chunks.peek(face.of(mesh.chunk.pos, geometry)), mesh.kind);
+            if (other != null) {
+                piece.addTouched(face, face.fold(mesh.chunk.pos, geometry), other, beside);
+            }
+        }
+        game.work += piece.blocks.size();
+        return beside.toArray(new Piece[0]);
     }
 
     private Mesh mesh(LiveChunk chunk, String kind) {

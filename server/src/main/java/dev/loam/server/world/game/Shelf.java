@@ -22,6 +22,7 @@ final class Shelf {
     private final int maxBytes;
     private final Int2ObjectMap<Map<String, StateEntry>> byBlock = new Int2ObjectOpenHashMap<>(1);
     private int bytes;
+    private int sharedBytes;
 
     /** Whoever stores the entries. */
     interface Owner {
@@ -55,10 +56,7 @@ final class Shelf {
     /** Throws if the entry would have the holder share more than so many bytes of keys and values. */
     void requireRoomToShare(StateEntry entry, int maxSharedBytes, String holder) {
         if (entry.getShared() && !entry.getRemoved()) {
-            int others = of(StateEntries.NO_BLOCK).values().stream()
-                    .filter(other -> other.getShared() && !other.getName().equals(entry.getName()))
-                    .mapToInt(Shelf::sharedBytes)
-                    .sum();
+            int others = sharedBytes - sharedBytes(of(StateEntries.NO_BLOCK).get(entry.getName()));
             if (others + sharedBytes(entry) > maxSharedBytes) {
                 throw new IllegalStateException(holder + " may share " + maxSharedBytes + " bytes of keys and values");
             }
@@ -133,7 +131,9 @@ final class Shelf {
 
     private void put(int block, String name, @Nullable StateEntry entry) {
         Map<String, StateEntry> values = byBlock.computeIfAbsent(block, key -> new TreeMap<>());
-        bytes += size(entry) - size(entry == null ? values.remove(name) : values.put(name, entry));
+        StateEntry old = entry == null ? values.remove(name) : values.put(name, entry);
+        bytes += size(entry) - size(old);
+        sharedBytes += sharedBytes(entry) - sharedBytes(old);
         if (values.isEmpty()) {
             byBlock.remove(block);
         }
@@ -151,7 +151,9 @@ final class Shelf {
         return entry == null ? 0 : StateEntries.memoryBytes(entry);
     }
 
-    private static int sharedBytes(StateEntry entry) {
-        return entry.getName().length() + entry.getValue().size();
+    private static int sharedBytes(@Nullable StateEntry entry) {
+        return entry == null || !entry.getShared()
+                ? 0
+                : entry.getName().length() + entry.getValue().size();
     }
 }

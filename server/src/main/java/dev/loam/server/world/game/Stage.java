@@ -30,6 +30,7 @@ final class Stage {
     private final Map<String, Instant> quietUntil = new HashMap<>();
     private String module = "";
     private boolean heedsBacklog;
+    private long keptSteps;
 
     /** Null between callbacks. */
     private @Nullable Thread thread;
@@ -68,10 +69,7 @@ final class Stage {
 
     /** To be called before the change that it undoes. */
     void onUndo(Runnable undo) {
-        requireCallback();
-        if (undos.size() + sequels.size() >= MAX_STEPS) {
-            throw new IllegalStateException("one callback has changed more than it may");
-        }
+        requireStep();
         undos.add(undo);
     }
 
@@ -94,12 +92,19 @@ final class Stage {
 
     /** For what makes the backlog grow by more than a few bytes. */
     void requireRoom() {
+        requireStep();
         if (heedsBacklog && host.isBacklogFull()) {
             throw new IllegalStateException("the server is too far behind with saving");
         }
     }
 
+    /** A running count of the steps that have been kept. */
+    long keptSteps() {
+        return keptSteps;
+    }
+
     void keep() {
+        keptSteps += undos.size() + sequels.size();
         undos.clear();
         for (int i = 0; i < sequels.size(); i++) {
             sequels.get(i).run();
@@ -127,6 +132,15 @@ final class Stage {
             quietUntil.put(module, now.plus(LOG_GAP));
             LOG.error("A callback of module {} failed, and what it did is undone", module, thrown);
         }
-        return "module " + module + " failed";
+        return thrown instanceof Inboxes.FullException
+                ? String.valueOf(thrown.getMessage())
+                : "module " + module + " failed";
+    }
+
+    private void requireStep() {
+        requireCallback();
+        if (undos.size() + sequels.size() >= MAX_STEPS) {
+            throw new IllegalStateException("one callback has changed more than it may");
+        }
     }
 }

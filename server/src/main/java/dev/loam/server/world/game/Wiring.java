@@ -29,7 +29,7 @@ final class Wiring {
     /** Whether its group has been found too large. It is remembered, so that the group is not loaded again to see. */
     boolean oversized;
 
-    /** Whether it has lost a block since its group was last looked at. */
+    /** Whether it has lost a block at a face since its group was last looked at. */
     boolean cut;
 
     /** The latest search of groups that reached it. */

@@ -13,6 +13,7 @@ import dev.loam.server.api.Key;
 import dev.loam.server.fixture.Env;
 import dev.loam.server.fixture.MockClient;
 import dev.loam.server.fixture.TestModule;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -45,6 +46,28 @@ class BacklogTest {
         assertThat(env.<List<Optional<String>>>ask(world -> List.of(
                         world.players().get(0).data().get(NOTE), world.data(FAR).get(NOTE))))
                 .containsExactly(Optional.of("left"), Optional.of("unloaded"));
+    }
+
+    @Test
+    void whileStorageStallsOnlyTheChunksThatAreOwedAnUnloadEventStayInMemory() {
+        Env env = TestModule.env(
+                setup -> setup.onChunkUnload((world, chunk) -> world.data().set(NOTE, chunk.toString())));
+        MockClient ann = env.join("ann", AT);
+        env.ticks(2);
+        ann.teleport(AT.plus(1024, 0, 0));
+        env.ticks(5);
+        long view = env.status().residentChunks();
+        stallWriter(env);
+        env.run(Duration.ofSeconds(2));
+
+        for (int jump = 2; jump < 6; jump++) {
+            ann.teleport(AT.plus(1024L * jump, 0, 0));
+            env.ticks(3);
+        }
+        assertThat(env.status().residentChunks()).isEqualTo(2 * view);
+
+        env.writer.resume();
+        env.runUntil(() -> env.status().residentChunks() == view);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.loam.server.world.game;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.v1.BlockChange;
@@ -83,14 +84,54 @@ class DeferralTest {
     void onePlayerCannotDeferMoreThanTheirShareEvenAfterARestart() {
         Env env = start("updates.max_deferred=10", "updates.max_deferred_per_player=4");
         MockClient ann = env.join("ann", WEST);
-        env.await(ann.ask("test:far", "x".repeat(20)));
-        assertThat(deferred(env)).isEqualTo(4);
+        assertThat(env.await(ann.ask("test:far", "xxxxx"))).isEqualTo(EditResult.Status.REFUSED);
+        assertThat(deferred(env)).isZero();
+        assertThat(env.await(ann.ask("test:far", "xxxx"))).isEqualTo(EditResult.Status.COMMITTED);
+
         env.crash();
         env.start();
-        env.await(env.join("ann").ask("test:far", "x".repeat(30)));
-        assertThat(deferred(env)).isZero();
-        env.await(env.join("bob", WEST).ask("test:far", "xxxxxxxx"));
+        MockClient back = env.join("ann");
+        assertThat(env.await(back.ask("test:far", "xxxx"))).as("the same again").isEqualTo(EditResult.Status.COMMITTED);
+        assertThat(env.await(back.ask("test:far", "xxxxx"))).isEqualTo(EditResult.Status.REFUSED);
+        assertThat(env.await(env.join("bob", WEST).ask("test:far", "x".repeat(8))))
+                .isEqualTo(EditResult.Status.COMMITTED);
         assertThat(deferred(env)).isEqualTo(4);
+    }
+
+    @Test
+    void pastTheLimitACallbackIsUndoneButOneThatComesOnlyOnceHasAReserve() {
+        Env env = start("updates.max_deferred=4");
+        env.hold(0, true);
+        env.act(world -> IntStream.range(0, 2).forEach(i -> world.schedule(WEST.plus(5000, i, 0), 1)));
+
+        assertThatThrownBy(() -> env.act(world -> world.setBlock(WEST, env.id("stone"))))
+                .hasMessageContaining("updates.max_deferred");
+        assertThat(env.block(WEST)).isZero();
+
+        env.place("sender", new BlockPos(5, 5, 5));
+        assertThat(deferred(env)).isEqualTo(3);
+        env.place("sender", new BlockPos(6, 5, 5));
+        assertThat(deferred(env)).isEqualTo(3);
+        assertThat(env.count("loam.game.events", "event", "callback_failed")).isOne();
+    }
+
+    @Test
+    void anOperatorsEditWithNoRoomToDeferStillWakesWhatIsBesideIt() {
+        Env env = start("updates.max_deferred=0");
+        env.place("sleeper", EAST);
+        env.hold(1, false);
+        env.ticks(5);
+        env.release(1);
+        env.runUntilUnloaded();
+        fired.clear();
+
+        env.place("stone", WEST);
+        env.runUntilUnloaded();
+        env.hold(1, false);
+        env.ticks(5);
+
+        assertThat(fired).containsExactly(EAST);
+        assertThat(deferred(env)).isZero();
     }
 
     @Test
@@ -108,7 +149,7 @@ class DeferralTest {
     }
 
     @Test
-    void aPlayerWhoHasUsedTheirShareIsRefusedAnEditThatWouldLoseAWake() {
+    void aPlayerWhoHasUsedTheirShareGoesOnEditingAndDefersNoMore() {
         Env env = start("updates.max_deferred_per_player=1", "loading.distance=32", "rules.reach=64");
         MockClient ann = env.join("ann", WEST);
         BlockPos edge = new BlockPos(63, 5, 5);
@@ -117,10 +158,8 @@ class DeferralTest {
         assertThat(deferred(env)).isEqualTo(1);
 
         BlockChange above = MockClient.set(edge.plus(0, 1, 0), stone);
-        assertThat(env.await(ann.edit(above))).isEqualTo(EditResult.Status.REFUSED);
-        assertThat(env.await(ann.edit(MockClient.set(WEST, stone)))).isEqualTo(EditResult.Status.COMMITTED);
-        env.hold(2, true);
         assertThat(env.await(ann.edit(above))).isEqualTo(EditResult.Status.COMMITTED);
+        assertThat(deferred(env)).isEqualTo(1);
         assertThat(env.count("loam.game.events", "event", "update_dropped")).isZero();
     }
 
@@ -136,6 +175,7 @@ class DeferralTest {
                         action.accept(world, at);
                     };
                     setup.block("probe").onUpdate(update);
+                    setup.block("sender").onPlaced((world, at) -> world.schedule(at.plus(9000, 0, 0), 1));
                     setup.block("other").onUpdate(update);
                     setup.block("sleeper").wakesAfter(1).onUpdate(update).onDelivered((world, at) -> delivered.add(at));
                     setup.onRequest(

@@ -8,6 +8,7 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.v1.EditResult;
+import dev.loam.server.api.BlockType;
 import dev.loam.server.api.Data;
 import dev.loam.server.api.GameModule;
 import dev.loam.server.api.GameWorld;
@@ -143,6 +144,23 @@ class ModulesTest {
                             "chunk out",
                             "column out");
         }
+    }
+
+    @Test
+    void theStartComesOnceBeforeAllElseAndCanWriteButNotDeclare() {
+        Env env = TestModule.env(setup -> {
+            BlockType late = setup.block("late");
+            setup.onJoin((world, player) -> events.add("join"));
+            setup.onStart(world -> {
+                assertThatThrownBy(() -> late.wakesAfter(1)).hasMessageContaining("only during its setUp");
+                note("start " + world.data().get(COUNT).orElse(0L), world.data());
+            });
+        });
+        env.join("ann");
+        env.stop();
+        env.start();
+        env.ticks(2);
+        assertThat(events).containsExactly("start 0", "join", "start 1");
     }
 
     @Test

@@ -11,9 +11,11 @@ import dev.loam.server.fixture.TestModule;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -108,6 +110,66 @@ class NetworksTest {
         assertThat(env.<Boolean>ask(
                         world -> world.network(KIND, at(0)).orElseThrow().isWhole()))
                 .isFalse();
+    }
+
+    @Test
+    void networksMatchAFloodFillAfterEachOfManyChangesAndAnOldAnswerStaysAsItWas() {
+        Env env = TestModule.env(setup -> {});
+        env.hold(0, true);
+        env.hold(-1, true);
+        Random random = new Random(2);
+        Set<BlockPos> connected = new HashSet<>();
+        Supplier<BlockPos> anywhere =
+                () -> new BlockPos(random.nextInt(-4, 4), random.nextInt(-4, 4), random.nextInt(0, 2));
+        env.act(world -> {
+            for (int step = 0; step < 3000; step++) {
+                BlockPos asked = anywhere.get();
+                Set<BlockPos> expected = Set.copyOf(flood(connected, asked));
+                Optional<Network> found = world.network(KIND, asked);
+                BlockPos at = anywhere.get();
+                if (connected.add(at)) {
+                    world.connect(KIND, at);
+                } else {
+                    connected.remove(at);
+                    world.disconnect(KIND, at);
+                }
+                assertThat(found.map(Network::size).orElse(0)).isEqualTo(expected.size());
+                assertThat(Set.copyOf(found.map(Network::blocks).orElse(List.of())))
+                        .isEqualTo(expected);
+            }
+        });
+    }
+
+    @Test
+    void aLargePieceJoinsOnlyWhatItTouchesInTheNextChunk() {
+        Env env = TestModule.env(setup -> {});
+        env.hold(0, true);
+        env.hold(1, true);
+        env.act(world -> {
+            IntStream.range(0, 2048).forEach(i -> world.connect(KIND, new ChunkPos(0, 0, 0).block(i)));
+            List.of(new BlockPos(32, 1, 7), at(31), at(32)).forEach(at -> world.connect(KIND, at));
+            assertThat(world.network(KIND, new BlockPos(0, 0, 0)).map(Network::size))
+                    .contains(2049);
+        });
+    }
+
+    @Test
+    void aNetworkThatTakesSeveralTicksToSettleStillStartsAndStopsAsOne() {
+        Env env = TestModule.env(setup -> setup.block("pipe").onPlaced((world, at) -> world.connect(KIND, at)));
+        int chunks = 300;
+        LongSupplier active = () -> env.ask(world -> IntStream.range(0, chunks)
+                .filter(x -> world.isActive(new ChunkPos(x, 0, 0)))
+                .count());
+        env.place(
+                "pipe",
+                IntStream.range(0, 32 * chunks).mapToObj(NetworksTest::at).toArray(BlockPos[]::new));
+        env.hold(0, false);
+        env.runUntil(() -> active.getAsLong() > 0);
+        assertThat(active.getAsLong()).isEqualTo(chunks);
+
+        env.place("stone", at(64));
+        env.runUntil(() -> active.getAsLong() < chunks);
+        assertThat(active.getAsLong()).isEqualTo(2);
     }
 
     /** A pipe through five chunks, none of which is loaded. */
