@@ -12,13 +12,14 @@ import dev.loam.server.api.Refusal;
 import dev.loam.server.api.Setup;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Players move coins between their purses and chests. Both sides are in one commit, so no crash mints or loses any. */
 final class Chests {
     private static final Key<Long> COINS = Key.ofLong("sandbox:coins").shared();
     private static final long FIRST_PURSE = 100;
-    private static final long REACH = 16;
+    private static final Pattern DEPOSIT = Pattern.compile("(\\S+ \\S+ \\S+) (-?\\d{1,9})( \\S+|)");
 
     /** Whoever has used a chest tends to come back to it. */
     private static final int KEEP_TICKS = 30 * Protocol.TICKS_PER_SECOND;
@@ -48,28 +49,25 @@ final class Chests {
         keptUntilTick.remove(chunk);
     }
 
-    /** The payload is the text {@code X Y Z COINS}, and then the face unless it is the player's. A negative number takes coins out. */
+    /** The payload is {@code X Y Z COINS}, and then the face unless it is the player's. Negative coins are taken out. */
     private void deposit(GameWorld world, Player player, byte[] payload) {
-        String text = new String(payload, UTF_8).strip();
-        if (!text.matches("(-?\\d{1,18} ){3}-?\\d{1,9}( [0-5])?")) {
+        Matcher deposit = DEPOSIT.matcher(Builders.text(payload));
+        if (!deposit.matches()) {
             throw new Refusal("a deposit is X Y Z COINS, and on a planet then the face");
         }
-        long[] numbers = Stream.of(text.split(" ")).mapToLong(Long::parseLong).toArray();
-        BlockPos here = player.position().block();
-        int face = numbers.length > 4 ? (int) numbers[4] : here.face();
-        BlockPos at = world.geometry().wrap(new BlockPos(face, numbers[0], numbers[1], numbers[2]));
-        Builders.requireScope(player);
-        if (world.geometry().distanceSquared(at, here) > REACH * REACH
-                || !world.isLoaded(at.chunk())
-                || world.block(at) != chest) {
-            throw new Refusal("there is no chest within reach at " + at);
+        BlockPos at = Builders.reach(world, player, deposit.group(1) + deposit.group(3));
+        if (world.block(at) != chest) {
+            throw new Refusal("there is no chest at " + at);
         }
-        long inPurse = player.data().get(COINS).orElse(FIRST_PURSE) - numbers[3];
-        if (inPurse < 0 || Counts.get(world.data(at), COINS) + numbers[3] < 0) {
+        long coins = Long.parseLong(deposit.group(2));
+        long inPurse = player.data().get(COINS).orElse(FIRST_PURSE) - coins;
+        long inChest = Counts.get(world.data(at), COINS) + coins;
+        if (inPurse < 0 || inChest < 0) {
             throw new Refusal("there are not that many coins");
         }
         player.data().set(COINS, inPurse);
-        Counts.add(world.data(at), COINS, numbers[3]);
+        Counts.add(world.data(at), COINS, coins);
+        player.send("sandbox:receipt", ("chest " + inChest + ", purse " + inPurse).getBytes(UTF_8));
         keptUntilTick.put(at.chunk(), world.tick() + KEEP_TICKS);
     }
 }

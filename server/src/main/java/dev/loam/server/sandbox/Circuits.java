@@ -5,7 +5,9 @@ import dev.loam.server.api.BlockType;
 import dev.loam.server.api.BorderPolicy;
 import dev.loam.server.api.GameWorld;
 import dev.loam.server.api.Network;
+import dev.loam.server.api.Player;
 import dev.loam.server.api.Priority;
+import dev.loam.server.api.Refusal;
 import dev.loam.server.api.Setup;
 import java.util.HashSet;
 import java.util.List;
@@ -52,6 +54,7 @@ final class Circuits {
                 .atBorder(BorderPolicy.DROP)
                 .onPlaced(circuits::start)
                 .onUpdate(circuits::flip);
+        setup.onRequest("sandbox:switch", circuits::toggle);
         for (Part part : circuits.followers) {
             part.type.wakesAfter(1).onUpdate(circuits::refresh).onPlaced((world, at) -> {
                 if (part.is(world.block(at))) {
@@ -73,6 +76,23 @@ final class Circuits {
     private void start(GameWorld world, BlockPos at) {
         if (clock.is(world.block(at)) && connect(world, at)) {
             wind(world, at);
+        }
+    }
+
+    /** Stops the clock that the payload names, which takes it out of its circuit, or starts it again. */
+    private void toggle(GameWorld world, Player player, byte[] payload) {
+        BlockPos at = Builders.reach(world, player, Builders.text(payload));
+        if (!clock.is(world.block(at))) {
+            throw new Refusal("there is no clock at " + at);
+        }
+        if (world.network(KIND, at).isEmpty()) {
+            start(world, at);
+        } else {
+            world.cancel(at);
+            world.disconnect(KIND, at);
+            // Only a change wakes the wires beside it, and they may have had their power through it while it was off.
+            world.setBlock(at, clock.on);
+            world.setBlock(at, clock.off);
         }
     }
 

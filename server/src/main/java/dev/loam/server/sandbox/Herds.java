@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Who has which creatures. The world lists each player's, so they can be dismissed wherever they have wandered. */
 final class Herds {
-    private static final Key<Long> COUNT = Key.ofLong("sandbox:creatures");
+    private static final Key<Long> COUNT = Key.ofLong("sandbox:creatures").shared();
     private static final Key<String> OWNER = Key.ofString("sandbox:owner");
 
     private final int max;

@@ -30,7 +30,9 @@ final class Water {
         setup.block("water", flowing)
                 .wakesAfter(FLOW_TICKS)
                 .atBorder(BorderPolicy.HALT)
-                .onUpdate(water::update);
+                .onUpdate(water::update)
+                // What was dug beside it while its chunk was away has waited long enough.
+                .onDelivered((world, at) -> world.schedule(at, 1));
         return water;
     }
 

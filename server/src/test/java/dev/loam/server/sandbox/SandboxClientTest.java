@@ -12,6 +12,7 @@ import dev.loam.protocol.v1.EditResult;
 import dev.loam.server.TestServer;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,6 +27,8 @@ class SandboxClientTest {
             ColumnPos column = at.chunk().column();
             await(ada.setBlock(at, ada.world().blockId("chunk_loader")));
             until(() -> ada.data().of(column, "sandbox:loaders").isPresent());
+            await(ada.request("sandbox:spawn", ByteString.EMPTY));
+            until(() -> ada.data().ofWorld("sandbox:creatures").isPresent());
             ada.teleport(ada.position().plus(1000, 0, 0));
             until(() -> ada.data().of(column, "sandbox:loaders").isEmpty());
 
@@ -34,6 +37,31 @@ class SandboxClientTest {
             assertThat(travel(ada, "nether").getDetail()).isEqualTo("the worlds are main, space");
             assertThat(travel(ada, "space").getStatus()).isEqualTo(EditResult.Status.COMMITTED);
             until(() -> ada.welcome().getWorld().getName().equals("space"));
+        }
+    }
+
+    @Test
+    void aLinkedLoaderKeepsItsColumnInAnotherWorldUntilItIsBroken(@TempDir Path data) throws Exception {
+        try (TestServer server = new TestServer(
+                data,
+                "world.generator=flat",
+                "loading.distance=32",
+                "worlds.space.world.generator=islands",
+                "spawn.keep_loaded=false",
+                "loading.cache_time=0")) {
+            WorldClient ada = server.join("ada");
+            BlockPos at = new BlockPos(2, 0, 2);
+            ByteString link = ByteString.copyFromUtf8("space 2 0 2");
+            Callable<Boolean> kept = () -> await(server.server().call("space", world -> world.isLoaded(at.chunk())));
+            await(ada.setBlock(at, ada.world().blockId("chunk_loader")));
+
+            assertThat(await(server.join("bob").request("sandbox:link", link)).getDetail())
+                    .contains("you have no chunk loader");
+            assertThat(kept.call()).isFalse();
+            await(ada.request("sandbox:link", link));
+            until(kept);
+            await(ada.setBlock(at, 0));
+            until(() -> !kept.call());
         }
     }
 
