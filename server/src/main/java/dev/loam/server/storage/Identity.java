@@ -1,5 +1,7 @@
 package dev.loam.server.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loam.protocol.admin.AtomicFiles;
 import java.io.IOException;
 import java.io.StringReader;
@@ -17,7 +19,7 @@ public record Identity(String id) {
     /** Throws if the format is not the one that this version of Loam reads. */
     public static Identity read(Path file) throws IOException {
         Properties fields = new Properties();
-        fields.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+        fields.load(new StringReader(new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "")));
         String format = fields.getProperty("format", "").strip();
         String id = fields.getProperty("id", "").strip();
         if (format.matches("\\d{1,9}") && Integer.parseInt(format) > Envelope.FORMAT_VERSION) {

@@ -2,6 +2,7 @@ package dev.loam.server.storage;
 
 import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Protocol;
+import dev.loam.protocol.ProtocolException;
 import dev.loam.protocol.VoxelCodec;
 import dev.loam.protocol.v1.Voxels;
 import dev.loam.server.storage.format.StoredChunk;
@@ -76,7 +77,7 @@ public final class Patches {
     /** Makes a patch from nothing but the stored chunks. One that is damaged is left out. */
     public char[] rebuild(ChunkPos tile) throws StorageException {
         char[] patch = blank();
-        addStored(tile, tile.level(), patch);
+        addStored(tile, tile.level(), patch, new char[ChunkPos.VOLUME]);
         return patch;
     }
 
@@ -85,28 +86,41 @@ public final class Patches {
         if (read instanceof Read.Failed<Voxels> failed) {
             throw new StorageException("cannot read " + tile + ": " + failed.cause());
         }
-        if (read instanceof Read.Corrupt<Voxels> corrupt) {
-            LOG.warn("The record of {} is damaged, so it is made anew: {}. Run `loam check`.", tile, corrupt.cause());
-            return rebuild(tile);
+        char[] patch = blank();
+        if (read instanceof Read.Absent
+                || (read instanceof Read.Found<Voxels> found && decodes(found.value(), patch))) {
+            return patch;
         }
-        return read instanceof Read.Found<Voxels> found ? VoxelCodec.decode(found.value()) : blank();
+        LOG.warn("The record of {} is damaged, so it is made anew. Run `loam check`.", tile);
+        return rebuild(tile);
     }
 
-    private void addStored(ChunkPos part, int level, char[] patch) throws StorageException {
+    /** A checksum does not prove that voxels are well formed. */
+    private static boolean decodes(Voxels encoded, char[] voxels) {
+        try {
+            VoxelCodec.decode(encoded, voxels);
+            return true;
+        } catch (ProtocolException e) {
+            return false;
+        }
+    }
+
+    private void addStored(ChunkPos part, int level, char[] patch, char[] scratch) throws StorageException {
         List<ChunkPos> children = new ArrayList<>();
         for (int octant = 0; octant < 8; octant++) {
             children.add(part.child(octant));
         }
         if (part.level() > 1) {
             for (ChunkPos child : children) {
-                addStored(child, level, patch);
+                addStored(child, level, patch, scratch);
             }
             return;
         }
         List<Read<StoredChunk>> reads = records.readChunks(children);
         for (int i = 0; i < reads.size(); i++) {
-            if (reads.get(i) instanceof Read.Found<StoredChunk> found) {
-                new Miniature(VoxelCodec.decode(found.value().getVoxels())).paste(children.get(i), level, patch);
+            if (reads.get(i) instanceof Read.Found<StoredChunk> found
+                    && decodes(found.value().getVoxels(), scratch)) {
+                new Miniature(scratch).paste(children.get(i), level, patch);
             } else if (reads.get(i) instanceof Read.Failed<StoredChunk> failed) {
                 throw new StorageException("cannot read " + children.get(i) + ": " + failed.cause());
             }
@@ -142,8 +156,8 @@ public final class Patches {
             char[] voxels = new char[ChunkPos.VOLUME];
             List<ChunkSource.Result> results = source.load(chunks);
             for (int i = 0; i < chunks.size(); i++) {
-                if (results.get(i) instanceof ChunkSource.Loaded loaded) {
-                    VoxelCodec.decode(loaded.snapshot().voxels(), voxels);
+                if (results.get(i) instanceof ChunkSource.Loaded loaded
+                        && decodes(loaded.snapshot().voxels(), voxels)) {
                     add(chunks.get(i), voxels);
                 } else if (results.get(i) instanceof ChunkSource.Failed failure) {
                     failed.add(chunks.get(i));

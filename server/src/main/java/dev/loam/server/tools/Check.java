@@ -8,7 +8,6 @@ import dev.loam.server.storage.WorldStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ public final class Check {
     /** Leaves out the other worlds. Players and bans belong to the server, and are always checked. */
     public static Report run(WorldStore store, String world, Progress progress) throws StorageException, ToolException {
         Report report = scan(store, world, progress);
-        if (report.damaged == 0 && report.records.getOrDefault(label(Table.WORLD), 0L) == 0) {
+        if (report.damaged == 0 && report.records.getOrDefault(Table.WORLD.label(), 0L) == 0) {
             throw new ToolException("there is no world named " + world);
         }
         return report;
@@ -52,7 +51,7 @@ public final class Check {
         Map<String, Long> records = new LinkedHashMap<>();
         progress.begin("Checking records", Progress.UNKNOWN);
         for (Table table : Table.values()) {
-            records.put(label(table), 0L);
+            records.put(table.label(), 0L);
             store.scanPastDamage(
                     table,
                     (key, value) -> {
@@ -62,7 +61,7 @@ public final class Check {
                         inspector
                                 .fault(table, key, value)
                                 .ifPresent(fault -> check.add(table, RecordName.of(table, key), fault));
-                        records.merge(label(table), 1L, Long::sum);
+                        records.merge(table.label(), 1L, Long::sum);
                         progress.advance(1);
                     },
                     gap -> {
@@ -75,10 +74,7 @@ public final class Check {
     }
 
     private boolean leavesOut(Table table, byte[] key) {
-        return world != null
-                && table != Table.PLAYER
-                && table != Table.BAN
-                && !Keys.worldOf(key).equals(world);
+        return world != null && table.isPerWorld() && !Keys.worldOf(key).equals(world);
     }
 
     /** A stretch that cannot be read may hold anything, unless it lies within one world. */
@@ -91,7 +87,7 @@ public final class Check {
 
     private void add(Table table, RecordName record, String cause) {
         if (damaged++ < MAX_LISTED) {
-            listed.add(new Damage(label(table), record.name(), cause, record.remedy()));
+            listed.add(new Damage(table.label(), record.name(), cause, record.remedy()));
         }
     }
 
@@ -104,9 +100,5 @@ public final class Check {
 
     private static String name(Table table, byte @Nullable [] key, String otherwise) {
         return key == null ? otherwise : RecordName.of(table, key).name();
-    }
-
-    private static String label(Table table) {
-        return table.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -19,7 +19,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -67,6 +66,9 @@ public final class Copy {
         if (own == null || isUnfinished(own)) {
             throw new ToolException("there is no world '" + world + "' to copy");
         }
+        if (new Inspector(from).fault(Table.WORLD, prefix, own).isPresent()) {
+            throw new ToolException("the record of world '" + world + "' is damaged: " + RecordName.RESTORE);
+        }
         byte[] present = to.read(Table.WORLD, List.of(prefix)).get(0);
         if (present != null && !isUnfinished(present) && !replace) {
             throw new ToolException("the destination has a world '" + world + "' already; --replace deletes it first");
@@ -91,7 +93,7 @@ public final class Copy {
         if (!Arrays.equals(own, to.read(Table.WORLD, List.of(prefix)).get(0))) {
             throw differs(Table.WORLD);
         }
-        records.put(label(Table.WORLD), 1L);
+        records.put(Table.WORLD.label(), 1L);
         List<String> others = new ArrayList<>();
         from.scan(Table.WORLD, new byte[0], (key, value) -> others.add(Keys.worldOf(key)));
         others.remove(world);
@@ -111,7 +113,7 @@ public final class Copy {
                 kept.add(ByteBuffer.wrap(key));
             } else {
                 add(new Write(table, key, value));
-                records.merge(label(table), 1L, Long::sum);
+                records.merge(table.label(), 1L, Long::sum);
                 bytes += value.length;
                 progress.advance(1);
             }
@@ -154,7 +156,7 @@ public final class Copy {
 
     /** Visits what goes with the world. */
     private void scan(WorldStore store, Table table, WorldStore.Visitor visitor) throws StorageException {
-        store.scan(table, table == Table.PLAYER || table == Table.BAN ? new byte[0] : prefix, (key, value) -> {
+        store.scan(table, table.isPerWorld() ? prefix : new byte[0], (key, value) -> {
             if (table != Table.PLAYER || playerOf(key, value).getWorld().equals(world)) {
                 visitor.visit(key, value);
             }
@@ -213,10 +215,6 @@ public final class Copy {
 
     private static ToolException differs(Table table) {
         return new ToolException(
-                "the " + label(table) + " records read back differently from their source: copy again");
-    }
-
-    private static String label(Table table) {
-        return table.name().toLowerCase(Locale.ROOT);
+                "the " + table.label() + " records read back differently from their source: copy again");
     }
 }

@@ -82,6 +82,8 @@ class RecoveryTest {
     @Test
     void aDamagedChunkIsNotOverwrittenAndItsEditsAreKept() throws Exception {
         commit.save(new Snapshot(OTHER, 0, Voxels.getDefaultInstance()));
+        commit.markStale(CHUNK);
+        commit.markStale(OTHER);
         commit.journal(
                 1,
                 JournalEntry.newBuilder()
@@ -96,6 +98,20 @@ class RecoveryTest {
         assertThat(world.chunks().load(List.of(CHUNK)).get(0)).isInstanceOf(ChunkSource.Corrupt.class);
         assertThat(values(Table.CHUNK)).containsExactlyElementsOf(before);
         assertThat(values(Table.QUARANTINE)).hasSize(2);
+    }
+
+    @Test
+    void aPatchThatDoesNotDecodeIsMadeAnewFromTheChunksThatDo() throws Exception {
+        commit.save(new Snapshot(CHUNK, 1, VoxelCodec.uniform(4)));
+        commit.markStale(CHUNK);
+        commit.save(new Snapshot(CHUNK.plus(0, 1, 0), 0, Voxels.getDefaultInstance()));
+        commit.savePatch(CHUNK.atLevel(1), Voxels.getDefaultInstance());
+        world.records().write(commit);
+
+        reopen();
+        Read<Voxels> patch =
+                world.records().readPatches(List.of(CHUNK.atLevel(1))).get(0);
+        assertThat(VoxelCodec.decode(((Read.Found<Voxels>) patch).value())).containsOnly((char) 4, Patches.UNTOUCHED);
     }
 
     @Test

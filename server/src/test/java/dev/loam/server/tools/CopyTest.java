@@ -1,6 +1,7 @@
 package dev.loam.server.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.server.fixture.MemoryStore;
 import dev.loam.server.storage.Envelope;
@@ -9,6 +10,7 @@ import dev.loam.server.storage.Progress;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.Table;
 import dev.loam.server.storage.WorldStore;
+import dev.loam.server.storage.Write;
 import dev.loam.server.storage.format.StoredPlayer;
 import dev.loam.server.storage.format.StoredWorld;
 import java.util.List;
@@ -43,6 +45,16 @@ class CopyTest {
         assertThat(Copy.run(source, destination, "main", false, new Progress()).playersKept())
                 .isOne();
         assertThat(worldOf("p")).isEqualTo("space");
+    }
+
+    @Test
+    void aWorldWhoseRecordIsDamagedReplacesNothing() throws Exception {
+        put(destination, "p", "main", 1);
+        source.write(List.of(new Write(Table.WORLD, new Keys("main").world(), new byte[] {9})));
+
+        assertThatThrownBy(() -> Copy.run(source, destination, "main", true, new Progress()))
+                .hasMessageContaining("damaged");
+        assertThat(worldOf("p")).isEqualTo("main");
     }
 
     private static void put(WorldStore store, String player, String world, long version) throws StorageException {

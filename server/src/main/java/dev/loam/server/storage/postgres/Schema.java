@@ -8,7 +8,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -49,7 +48,7 @@ final class Schema {
     private Schema() {}
 
     static String nameOf(Table table) {
-        return "loam_" + table.name().toLowerCase(Locale.ROOT);
+        return "loam_" + table.label();
     }
 
     /** Takes no lock, and needs no right to create, when nothing is missing. */
