@@ -15,6 +15,17 @@ public interface WorldStore {
      */
     void write(List<Write> writes) throws StorageException;
 
+    /**
+     * For records that can be made again, while nothing else writes. A crash or an exception may lose any that were
+     * written since the last {@link #sync}, but never a part of one.
+     */
+    default void writeUnsynced(List<Write> writes) throws StorageException {
+        write(writes);
+    }
+
+    /** Returns once all unsynced writes would survive a loss of power. */
+    default void sync() throws StorageException {}
+
     /** Stands in for a write of nothing: throws if the store is shared, and no longer this writer's for certain. */
     default void confirm() throws StorageException {}
 

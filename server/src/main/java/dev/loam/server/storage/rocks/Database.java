@@ -18,12 +18,14 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
 
 /** One opening of the database. Thread-safe, except that nothing may run during or after {@link #close}. */
 record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning) implements AutoCloseable {
     /** About as many steps as cost one seek. */
-    private static final int STEPS_BEFORE_SEEKING = 6;
+    private static final int MAX_STEPS = 4;
 
+    private static final int WRITE_OVERHEAD_BYTES = 16;
     private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     static Database open(Path directory, Tuning tuning, boolean create) throws RocksDBException {
@@ -61,11 +63,11 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
             byte[] at = null;
             for (int index : order) {
                 byte[] key = keys.get(index);
-                for (int steps = 0; at == null || Arrays.compareUnsigned(at, key) < 0; steps++) {
-                    if (at == null || steps == STEPS_BEFORE_SEEKING) {
-                        cursor.seek(key);
-                    } else {
+                while (at == null || Arrays.compareUnsigned(at, key) < 0) {
+                    if (at != null && isJustAhead(at, key)) {
                         cursor.next();
+                    } else {
+                        cursor.seek(key);
                     }
                     if (!cursor.isValid()) {
                         cursor.status();
@@ -81,9 +83,21 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
         return values;
     }
 
+    /** The chunks of a batch are mostly scattered, and stepping on the off chance reads blocks that hold none of them. */
+    private static boolean isJustAhead(byte[] at, byte[] key) {
+        int last = key.length - 1;
+        return at.length == key.length
+                && Arrays.mismatch(at, key) == last
+                && Byte.toUnsignedInt(key[last]) - Byte.toUnsignedInt(at[last]) <= MAX_STEPS;
+    }
+
     /** Waits while flushes or compactions are behind, unless the store is closing. */
-    void write(List<Write> writes, BooleanSupplier closing) throws RocksDBException {
-        try (WriteBatch batch = new WriteBatch()) {
+    void write(List<Write> writes, WriteOptions options, BooleanSupplier closing) throws RocksDBException {
+        int bytes = 0;
+        for (Write write : writes) {
+            bytes += WRITE_OVERHEAD_BYTES + write.key().length + (write.value() == null ? 0 : write.value().length);
+        }
+        try (WriteBatch batch = new WriteBatch(bytes)) {
             for (Write write : writes) {
                 if (write.value() == null) {
                     batch.delete(family(write.table()), write.key());
@@ -91,7 +105,7 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
                     batch.put(family(write.table()), write.key(), write.value());
                 }
             }
-            while (!tryWrite(batch)) {
+            while (!tryWrite(batch, options)) {
                 if (closing.getAsBoolean()) {
                     throw new RocksDBException("the store is closed");
                 }
@@ -104,9 +118,9 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
      * Returns false while flushes or compactions are behind. RocksDB's own wait for them goes on when they have
      * failed, and so on a full disk it would never end.
      */
-    private boolean tryWrite(WriteBatch batch) throws RocksDBException {
+    private boolean tryWrite(WriteBatch batch, WriteOptions options) throws RocksDBException {
         try {
-            rocks.write(tuning.synced, batch);
+            rocks.write(options, batch);
             return true;
         } catch (RocksDBException e) {
             if (e.getStatus() == null || e.getStatus().getCode() != Status.Code.Incomplete) {
@@ -118,6 +132,17 @@ record Database(RocksDB rocks, List<ColumnFamilyHandle> families, Tuning tuning)
             }
             return false;
         }
+    }
+
+    /** Whether a flush, with those that may be under way, could bring a table to the limit at which writes stop. */
+    boolean isCompactionBehind() throws RocksDBException {
+        for (ColumnFamilyHandle family : families) {
+            long files = Long.parseLong(rocks.getProperty(family, "rocksdb.num-files-at-level0"));
+            if (tuning.compacts() && files + Tuning.MEMTABLES >= Tuning.MAX_LEVEL_0_FILES) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void flush() throws RocksDBException {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,9 @@ public final class RocksStore implements WorldStore, AutoCloseable {
     private static final long REOPEN_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long REOPEN_WAIT_MILLIS = 100;
     private static final long CLOSE_WAIT_MILLIS = 1000;
-    private static final long REOPEN_SPARE_BYTES = 1 << 20;
+    private static final long COMPACTION_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long COMPACTION_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long SPARE_BYTES = 1 << 20;
 
     private final Path directory;
     private final Tuning tuning;
@@ -88,7 +91,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
 
     @Override
     public void write(List<Write> writes) throws StorageException {
-        Action write = database -> database.write(writes, () -> closed);
+        Action write = database -> database.write(writes, tuning.synced, () -> closed);
         try {
             run(write);
         } catch (StorageException e) {
@@ -99,6 +102,17 @@ public final class RocksStore implements WorldStore, AutoCloseable {
             run(write);
         }
         writable = true;
+    }
+
+    /** It never reopens the store, which would drop earlier ones without a word. */
+    @Override
+    public void writeUnsynced(List<Write> writes) throws StorageException {
+        run(database -> database.write(writes, tuning.unlogged, () -> closed));
+    }
+
+    @Override
+    public void sync() throws StorageException {
+        run(Database::flush);
     }
 
     @Override
@@ -125,11 +139,35 @@ public final class RocksStore implements WorldStore, AutoCloseable {
 
     /** Fills a new directory on the same disk with the store as of one moment, mostly by hard links. Writes go on. */
     public void checkpoint(Path target) throws StorageException {
+        requireRoomToFlush();
         run(database -> {
             try (Checkpoint checkpoint = Checkpoint.create(database.rocks())) {
                 checkpoint.createCheckpoint(target.toString());
             }
         });
+    }
+
+    /**
+     * A checkpoint flushes. Without room for that it would stop all saving, and without room for compaction RocksDB
+     * would have it wait for ever.
+     */
+    private void requireRoomToFlush() throws StorageException {
+        long startNanos = System.nanoTime();
+        while (hasRoom()) {
+            if (!call(Database::isCompactionBehind)) {
+                return;
+            }
+            if (System.nanoTime() - startNanos > COMPACTION_WAIT_NANOS) {
+                throw refusal("the store's compaction is stuck or far behind, as on a nearly full disk");
+            }
+            LockSupport.parkNanos(COMPACTION_POLL_NANOS);
+        }
+        throw refusal("there is no room to flush the store");
+    }
+
+    private StorageException refusal(String cause) {
+        return new StorageException("%s; the disk of %s has %d MiB free"
+                .formatted(cause, directory, directory.toFile().getUsableSpace() >> 20));
     }
 
     /** Whether the latest write succeeded. */
@@ -159,7 +197,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
         }
     }
 
-    /** A checkpoint waits for compaction to catch up, which on a nearly full disk it never does. This ends the wait. */
+    /** Ends a checkpoint's wait for a flush. */
     private void cancelBackgroundWork() {
         lock.readLock().lock();
         try {
@@ -198,7 +236,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
         return !closed && System.nanoTime() - nextReopenNanos >= 0;
     }
 
-    /** Opening writes out what the memtables hold. */
+    /** Whether the disk could take what the memtables hold, which an opening and a checkpoint both write out. */
     private boolean hasRoom() {
         long memtableBytes;
         try {
@@ -206,7 +244,7 @@ public final class RocksStore implements WorldStore, AutoCloseable {
         } catch (StorageException e) {
             memtableBytes = 0;
         }
-        return directory.toFile().getUsableSpace() > memtableBytes + REOPEN_SPARE_BYTES;
+        return directory.toFile().getUsableSpace() > memtableBytes + SPARE_BYTES;
     }
 
     private boolean replaceDatabase(StorageException cause) {

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Properties;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
@@ -28,14 +27,18 @@ import org.rocksdb.WriteOptions;
 
 /** RocksDB's settings, and the native objects behind them, which outlive each opening of the database. */
 final class Tuning implements AutoCloseable {
+    static final int MAX_LEVEL_0_FILES = 36;
+    static final int MEMTABLES = 3;
+
     private static final long MIB = 1 << 20;
     private static final long MAX_MEMTABLE_BYTES = 32 * MIB;
 
     /** The world caches chunks itself. This only has to keep a block from one batch of its chunks to the next. */
     private static final long MAX_CHUNK_CACHE_BYTES = 4 * MIB;
 
-    private static final int MAX_LEVEL_0_FILES = 36;
-    private static final int BLOCK_BYTES = 16 << 10;
+    /** Chunks load nearest first, so a batch is scattered, and reads a whole block for nearly each one. */
+    private static final int BLOCK_BYTES = 4 << 10;
+
     private static final int BLOOM_BITS_PER_KEY = 10;
 
     private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
@@ -46,6 +49,8 @@ final class Tuning implements AutoCloseable {
 
     /** {@link Database#write} does its own waiting. */
     final WriteOptions synced = own(new WriteOptions().setSync(true).setNoSlowdown(true));
+
+    final WriteOptions unlogged = own(new WriteOptions().setDisableWAL(true).setNoSlowdown(true));
 
     final ReadOptions cached = own(new ReadOptions());
     final ReadOptions uncached = own(new ReadOptions().setFillCache(false));
@@ -82,15 +87,19 @@ final class Tuning implements AutoCloseable {
         ColumnFamilyOptions chunks = family(memtableBytes, chunkCache);
         ColumnFamilyOptions others = family(memtableBytes, cache);
         for (Table table : Table.values()) {
-            families.add(new ColumnFamilyDescriptor(
-                    table.name().toLowerCase(Locale.ROOT).getBytes(UTF_8), table == Table.CHUNK ? chunks : others));
+            families.add(
+                    new ColumnFamilyDescriptor(table.label().getBytes(UTF_8), table == Table.CHUNK ? chunks : others));
         }
         families.add(new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, others));
     }
 
+    boolean compacts() {
+        return !families.get(0).getOptions().disableAutoCompactions();
+    }
+
     /** Takes effect at the next opening. Returns whether compaction was on. */
     boolean stopCompacting() {
-        boolean wasOn = !families.get(0).getOptions().disableAutoCompactions();
+        boolean wasOn = compacts();
         families.forEach(family -> family.getOptions().setDisableAutoCompactions(true));
         return wasOn;
     }
@@ -102,7 +111,7 @@ final class Tuning implements AutoCloseable {
     private ColumnFamilyOptions family(long memtableBytes, Cache blocks) {
         return own(new ColumnFamilyOptions())
                 .setWriteBufferSize(memtableBytes)
-                .setMaxWriteBufferNumber(3)
+                .setMaxWriteBufferNumber(MEMTABLES)
                 // A write that may not be slowed is refused instead, so there is only the one limit.
                 .setLevel0SlowdownWritesTrigger(MAX_LEVEL_0_FILES)
                 .setLevel0StopWritesTrigger(MAX_LEVEL_0_FILES)

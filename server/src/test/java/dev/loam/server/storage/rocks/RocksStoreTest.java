@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.RocksDB;
 
 class RocksStoreTest {
@@ -72,6 +73,24 @@ class RocksStoreTest {
                                     .toList());
                 }
             }
+        }
+    }
+
+    @Test
+    void unsyncedWritesAreReadAtOnceAndSurviveACrashOnceSynced() throws Exception {
+        Path crashed;
+        try (RocksStore store = RocksStore.open(path, MEMORY_BYTES)) {
+            store.writeUnsynced(puts(0, 2));
+            assertThat(read(store, IntStream.of(0, 1))).containsExactly(value(0), value(1));
+            store.call(database -> {
+                database.rocks().disableFileDeletions(); // Or one could go while the folder is copied.
+                return true;
+            });
+            store.sync();
+            crashed = StoreFiles.copy(path, dir.resolve("crashed"));
+        }
+        try (RocksStore store = RocksStore.open(crashed, MEMORY_BYTES)) {
+            assertThat(read(store, IntStream.of(0, 1))).containsExactly(value(0), value(1));
         }
     }
 
@@ -278,6 +297,57 @@ class RocksStoreTest {
         } finally {
             run("umount", "--lazy", disk.toString());
         }
+    }
+
+    @Test
+    @Tag("system")
+    void aCheckpointOnANearlyFullDiskIsRefusedAndWritingGoesOn() throws Exception {
+        Path disk = Files.createDirectory(dir.resolve("disk"));
+        run("mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", disk.toString());
+        try {
+            RocksStore.create(disk.resolve("store"));
+            try (RocksStore store = RocksStore.open(disk.resolve("store"), MEMORY_BYTES)) {
+                store.write(puts(0, 600));
+                Path target = disk.resolve("checkpoint");
+                Path ballast = Files.write(
+                        disk.resolve("ballast"), new byte[(int) disk.toFile().getUsableSpace() - 300_000]);
+
+                assertThatThrownBy(() -> store.checkpoint(target)).hasMessageContaining("no room to flush");
+                store.write(puts(600, 610));
+                Files.delete(ballast);
+                store.checkpoint(target);
+            }
+        } finally {
+            run("umount", "--lazy", disk.toString());
+        }
+    }
+
+    /** It waits out the store's patience. */
+    @Test
+    @Tag("system")
+    void aCheckpointIsRefusedWhileCompactionIsStuck() throws Exception {
+        try (RocksStore store = RocksStore.open(path, MEMORY_BYTES)) {
+            setCompacting(store, false);
+            for (int file = 1; file < Tuning.MAX_LEVEL_0_FILES; file++) {
+                store.write(puts(0, 2));
+                store.sync();
+            }
+            Path target = dir.resolve("checkpoint");
+
+            assertThatThrownBy(() -> store.checkpoint(target)).hasMessageContaining("compaction is stuck");
+            setCompacting(store, true);
+            store.checkpoint(target);
+        }
+    }
+
+    private static void setCompacting(RocksStore store, boolean on) throws StorageException {
+        store.call(database -> {
+            MutableColumnFamilyOptions options = MutableColumnFamilyOptions.builder()
+                    .setDisableAutoCompactions(!on)
+                    .build();
+            database.rocks().setOptions(database.family(Table.CHUNK), options);
+            return true;
+        });
     }
 
     private static boolean tryWrite(RocksStore store, int from) {
