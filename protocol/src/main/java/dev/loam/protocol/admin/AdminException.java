@@ -10,7 +10,7 @@ public final class AdminException extends IOException {
         this(0, message);
     }
 
-    AdminException(int status, String message) {
+    public AdminException(int status, String message) {
         super(message);
         this.status = status;
     }

@@ -125,7 +125,7 @@ public final class Main {
     }
 
     /** The HTTP status of a refusal, whether a server sent it or a route ran in this process; else 0. */
-    static int statusOf(Exception failure) {
+    private static int statusOf(Exception failure) {
         if (failure instanceof ApiException local) {
             return local.status();
         }

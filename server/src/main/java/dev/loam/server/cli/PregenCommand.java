@@ -5,15 +5,25 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.Geometry;
 import dev.loam.protocol.Planet;
 import dev.loam.protocol.admin.AdminClient;
+import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.config.ConfigException;
 import dev.loam.server.config.ServerConfig;
-import dev.loam.server.embed.OfflineWorld;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.Location;
+import dev.loam.server.embed.OpenStore;
+import dev.loam.server.embed.OpenWorld;
+import dev.loam.server.ops.BlockRoutes.Point;
 import dev.loam.server.ops.PregenRoutes;
-import dev.loam.server.ops.StatusRoutes;
 import dev.loam.server.ops.StatusRoutes.Faces;
 import dev.loam.server.ops.StatusRoutes.Status;
+import dev.loam.server.storage.Pregenerator;
+import dev.loam.server.storage.WorldStore;
+import dev.loam.server.storage.Write;
 import dev.loam.server.tools.ProgressDisplay;
+import dev.loam.server.tools.StoppedWorld;
 import dev.loam.server.world.Bounds;
+import dev.loam.server.world.Ground;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -32,13 +42,6 @@ import picocli.CommandLine.ParameterException;
         })
 final class PregenCommand extends ApiCommand {
     private static final int MAX_RADIUS_BLOCKS = 100_000;
-
-    /** There is nobody to yield to, and nobody will come back for a chunk: a full cache only slows the collector. */
-    private static final List<String> WITHOUT_PLAYERS = List.of(
-            "loading.loads_per_tick=1000000",
-            "loading.loads_per_player_per_tick=1000000",
-            "loading.unloads_per_tick=1000000",
-            "loading.cache_size=0");
 
     @Option(names = "--radius", paramLabel = "BLOCKS", required = true, description = "How far to go (required).")
     int radius;
@@ -80,32 +83,48 @@ final class PregenCommand extends ApiCommand {
             throw new ConfigException("--config and --set are for a stopped world, but its server is running");
         }
         AdminClient api = server.connect();
+        Status status = api.get(world.path("/api/status"), Status.class);
+        Faces faces = status.planet();
+        Point spawn = status.spawn();
         return generate(
-                api.get(world.path("/api/status"), Status.class),
-                order -> api.post(world.path("/api/pregen"), order, PregenRoutes.Stored.class));
+                Bounds.of(faces == null ? Geometry.plane() : Planet.ofRadius(faces.radius()), status.border()),
+                new BlockPos(Objects.requireNonNullElse(spawn.face(), 0), spawn.x(), spawn.y(), spawn.z()),
+                Pregen.through(order -> api.post(world.path("/api/pregen"), order, PregenRoutes.Stored.class)),
+                Pregen.SERVER_CALLERS);
     }
 
+    /** With no player to yield to and no edit to race with, chunks go straight from the generator to the store. */
     private Pregen.Result offline() throws Exception {
-        config.sets.addAll(WITHOUT_PLAYERS);
         ServerConfig settings = config.source().load().config();
-        try (OfflineWorld offline =
-                OfflineWorld.start(server.dataDir(), settings, config.source().loadWorld(world.name))) {
+        WorldConfig own = config.source().loadWorld(world.name);
+        try (OpenStore folder = StoppedWorld.open(new Location(server.dataDir(), settings.database()), world.name)) {
+            WorldStore store = folder.store();
+            OpenWorld open = OpenWorld.openForTool(folder, own);
             settings.whyNotServed(world.name).ifPresent(output::note);
-            return generate(
-                    StatusRoutes.status(offline.world(), 0),
-                    order -> PregenRoutes.generate(offline.world().admin(), order));
+            WorldInfo info = Ground.describe(open.pinned(), open.generator().spawn(), own);
+            Pregenerator generator = new Pregenerator(
+                    store, open.records().keys(), open.chunks(), open.pinned(), InstantSource.system());
+            Pregen.Target direct = columns -> {
+                List<Write> chunks = generator.generate(columns);
+                return () -> {
+                    store.writeUnsynced(chunks);
+                    return chunks.size();
+                };
+            };
+            Pregen.Result result = generate(
+                    Bounds.of(info),
+                    BlockPos.from(info.getSpawn()),
+                    direct,
+                    Runtime.getRuntime().availableProcessors());
+            store.sync();
+            return result;
         }
     }
 
-    private Pregen.Result generate(Status status, Pregen.Target target) throws Exception {
-        Faces faces = status.planet();
-        Bounds bounds = Bounds.of(faces == null ? Geometry.plane() : Planet.ofRadius(faces.radius()), status.border());
+    private Pregen.Result generate(Bounds bounds, BlockPos spawn, Pregen.Target target, int threads) throws Exception {
         boolean atSpawn = x == null && z == null && face.given == null;
         BlockPos centre = new BlockPos(
-                atSpawn ? Objects.requireNonNullElse(status.spawn().face(), 0) : face.number(),
-                x == null ? status.spawn().x() : x,
-                0,
-                z == null ? status.spawn().z() : z);
+                atSpawn ? spawn.face() : face.number(), x == null ? spawn.x() : x, 0, z == null ? spawn.z() : z);
         if (!bounds.contains(centre)) {
             throw new ParameterException(
                     output.command.commandLine(),
@@ -113,6 +132,6 @@ final class PregenCommand extends ApiCommand {
                             + bounds.max());
         }
         PregenArea area = new PregenArea(centre.chunk().column(), ChunkPos.chunksSpanning(radius), bounds);
-        return ProgressDisplay.during(progress -> Pregen.run(area, target, progress));
+        return ProgressDisplay.during(progress -> Pregen.run(area, target, threads, progress));
     }
 }

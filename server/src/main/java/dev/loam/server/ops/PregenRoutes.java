@@ -20,7 +20,7 @@ public final class PregenRoutes {
         router.post("/api/pregen", request -> generate(worlds.admin(request), request.as(Order.class)));
     }
 
-    public static Stored generate(WorldAdmin world, Order order) {
+    private static Stored generate(WorldAdmin world, Order order) {
         if (order.columns().isEmpty()
                 || order.columns().size() > MAX_COLUMNS
                 || order.columns().stream().anyMatch(pair -> pair.size() != 2)) {

@@ -45,7 +45,7 @@ public final class StatusRoutes {
         router.get("/api/status", request -> toJson(worlds.of(request), System.nanoTime() - startNanos));
     }
 
-    public static Status status(World world, long uptimeNanos) {
+    private static Status status(World world, long uptimeNanos) {
         WorldInfo info = world.admin().info();
         BlockPos spawn = BlockPos.from(info.getSpawn());
         return new Status(

@@ -73,7 +73,8 @@ public final class ChunkSource {
         }
     }
 
-    private Voxels generate(ChunkPos chunk) {
+    /** Throws {@link GeneratorException} if a module's generator fails. */
+    Voxels generate(ChunkPos chunk) {
         char[] voxels = SCRATCH.get();
         int uniform = chunk.y() == StateEntries.COLUMN_LAYER ? 0 : generator.generate(chunk, voxels);
         return uniform == Generator.FILLED ? VoxelCodec.encode(voxels) : VoxelCodec.uniform(uniform);

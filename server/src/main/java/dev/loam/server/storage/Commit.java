@@ -31,17 +31,7 @@ public final class Commit {
     }
 
     public void save(Snapshot snapshot) {
-        changes.add((keys, now) -> {
-            StoredChunk.Builder chunk = StoredChunk.newBuilder()
-                    .setAt(snapshot.chunk().toWire())
-                    .setRevision(snapshot.revision())
-                    .setSavedAtMillis(now)
-                    .setVoxels(snapshot.voxels());
-            if (snapshot.state().getRevision() > 0) {
-                chunk.setState(snapshot.state());
-            }
-            return Envelope.put(Table.CHUNK, keys.chunk(snapshot.chunk()), chunk.build());
-        });
+        changes.add((keys, now) -> write(keys, snapshot, now));
     }
 
     /** Notes that a chunk's blocks have changed, and that its tiles do not show it yet. */
@@ -92,6 +82,18 @@ public final class Commit {
 
     List<Write> writes(Keys keys, long nowMillis) {
         return changes.stream().map(change -> change.encode(keys, nowMillis)).toList();
+    }
+
+    static Write write(Keys keys, Snapshot snapshot, long nowMillis) {
+        StoredChunk.Builder chunk = StoredChunk.newBuilder()
+                .setAt(snapshot.chunk().toWire())
+                .setRevision(snapshot.revision())
+                .setSavedAtMillis(nowMillis)
+                .setVoxels(snapshot.voxels());
+        if (snapshot.state().getRevision() > 0) {
+            chunk.setState(snapshot.state());
+        }
+        return Envelope.put(Table.CHUNK, keys.chunk(snapshot.chunk()), chunk.build());
     }
 
     private static Write write(Keys keys, StoredEntry stored) {

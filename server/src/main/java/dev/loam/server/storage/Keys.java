@@ -3,11 +3,13 @@ package dev.loam.server.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.protocol.ChunkPos;
+import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredEntry;
 import dev.loam.server.storage.format.StoredTicket;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of one world's records. Each starts with the world's name and a zero byte; numbers are big-endian. */
@@ -33,6 +35,11 @@ public final class Keys {
     /** Page first, so that chunks that are loaded together lie together. */
     public byte[] chunk(ChunkPos chunk) {
         return place(NOTHING, chunk);
+    }
+
+    /** The start of the keys of the chunks in all the pages that a column runs through. */
+    byte[] stack(ColumnPos column) {
+        return Arrays.copyOf(chunk(column.chunk(0)), prefix.length + 1 + 2 * Long.BYTES);
     }
 
     /** The key of a tile's patch or, given a chunk, of the note that its tiles are stale. */

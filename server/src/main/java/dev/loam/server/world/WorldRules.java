@@ -10,12 +10,10 @@ import static dev.loam.protocol.v1.EditResult.Status.UNKNOWN_BLOCK;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.Changes;
 import dev.loam.protocol.Geometry;
-import dev.loam.protocol.Planet;
 import dev.loam.protocol.Position;
 import dev.loam.protocol.Protocol;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.Limits;
-import dev.loam.protocol.v1.PlanetInfo;
 import dev.loam.protocol.v1.WorldInfo;
 import dev.loam.server.config.WorldConfig;
 import dev.loam.server.storage.format.StoredWorld;
@@ -39,25 +37,9 @@ final class WorldRules {
     WorldRules(WorldContext context, StoredWorld world, BlockPos generatorSpawn) {
         this.context = context;
         this.world = world;
-        WorldInfo.Builder described = WorldInfo.newBuilder()
-                .setName(context.config().name())
-                .addAllBlocks(world.getBlocksList())
-                .setMinY(world.getMinY())
-                .setMaxY(world.getMaxY())
-                .setBorder(rules().border());
-        if (world.hasPlanet()) {
-            PlanetInfo planet = world.getPlanet();
-            described.setPlanet(planet).setBorder(planet.getFaceMin() + planet.getFaceSize());
-        }
-        bounds = Bounds.of(described.build());
-        long border = described.getBorder();
-        spawn = geometry()
-                .wrap(new BlockPos(
-                        world.hasPlanet() ? Math.floorMod(generatorSpawn.face(), Planet.FACES) : 0,
-                        clamp(generatorSpawn.x(), -border, border),
-                        clamp(generatorSpawn.y(), world.getMinY(), world.getMaxY() + 1L),
-                        clamp(generatorSpawn.z(), -border, border)));
-        info = described.setSpawn(spawn.toWire()).build();
+        info = Ground.describe(world, generatorSpawn, context.config());
+        bounds = Bounds.of(info);
+        spawn = BlockPos.from(info.getSpawn());
     }
 
     Geometry geometry() {
@@ -184,9 +166,5 @@ final class WorldRules {
 
     private WorldConfig.Rules rules() {
         return context.config().rules();
-    }
-
-    private static long clamp(long value, long min, long max) {
-        return Math.max(min, Math.min(max, value));
     }
 }

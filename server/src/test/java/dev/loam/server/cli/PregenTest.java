@@ -3,20 +3,35 @@ package dev.loam.server.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.protocol.Changes;
+import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.ColumnPos;
 import dev.loam.protocol.Geometry;
+import dev.loam.protocol.VoxelCodec;
+import dev.loam.protocol.admin.AdminException;
+import dev.loam.protocol.v1.Delta;
 import dev.loam.server.TestServer;
+import dev.loam.server.config.WorldConfig;
+import dev.loam.server.embed.DataFolder;
+import dev.loam.server.embed.OpenWorld;
 import dev.loam.server.embed.StartException;
-import dev.loam.server.ops.ApiException;
 import dev.loam.server.ops.PregenRoutes;
+import dev.loam.server.storage.ChunkSource;
+import dev.loam.server.storage.Commit;
 import dev.loam.server.storage.Keys;
 import dev.loam.server.storage.Progress;
+import dev.loam.server.storage.Snapshot;
+import dev.loam.server.storage.format.JournalEntry;
+import dev.loam.server.tools.StoppedWorld;
 import dev.loam.server.world.Bounds;
 import dev.loam.server.world.Ticket;
 import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,6 +65,47 @@ class PregenTest {
     }
 
     @Test
+    void onAStoppedWorldPregenStoresEachMixedChunkAndKeepsEditsThatAreOnlyInTheJournal() throws Exception {
+        Cli loam = new Cli(data);
+        String area = "--radius 40 --x -1 --z 127";
+        ChunkPos edited = new ChunkPos(-1, -4, 3);
+        WorldConfig.Terrain hills = new WorldConfig.Terrain(1L, "hills", null, null);
+        try (DataFolder folder = StoppedWorld.open(data)) {
+            Commit commit = new Commit();
+            Delta.Builder delta = Delta.newBuilder().setChunk(edited.toWire()).addChanges(Changes.pack(0, 5));
+            commit.journal(1, JournalEntry.newBuilder().addDeltas(delta).build());
+            OpenWorld.open(folder.store(), "main", hills, InstantSource.system())
+                    .records()
+                    .write(commit);
+        }
+
+        int stored = stored(loam, area);
+
+        try (DataFolder folder = StoppedWorld.open(data)) {
+            OpenWorld world = OpenWorld.open(folder.store(), "main", hills, InstantSource.system());
+            List<ChunkPos> chunks = new ArrayList<>();
+            for (ColumnPos column : columns(new PregenArea(edited.column(), 2, Bounds.of(Geometry.plane(), 1000)))) {
+                IntStream.range(-8, 16).forEach(y -> chunks.add(column.chunk(y)));
+            }
+            int mixed = 0;
+            for (ChunkSource.Result result : world.chunks().load(chunks)) {
+                ChunkSource.Loaded loaded = (ChunkSource.Loaded) result;
+                Snapshot chunk = loaded.snapshot();
+                char[] expected = new char[ChunkPos.VOLUME];
+                int uniform = world.generator().generate(chunk.chunk(), expected);
+                if (chunk.chunk().equals(edited)) {
+                    expected[0] = 5;
+                }
+                assertThat(chunk.voxels())
+                        .isEqualTo(uniform < 0 ? VoxelCodec.encode(expected) : VoxelCodec.uniform(uniform));
+                assertThat(loaded.stored()).isEqualTo(chunk.voxels().hasEncoded());
+                mixed += loaded.stored() ? 1 : 0;
+            }
+            assertThat(stored).isEqualTo(mixed - 1).isGreaterThan(50);
+        }
+    }
+
+    @Test
     void tilesCoverTheDiscOnceInTheStoresOrderAndStopAtTheBorder() {
         ColumnPos centre = new ColumnPos(-(1L << 50) - 3, 21);
         PregenArea area = new PregenArea(centre, 30, Bounds.of(Geometry.plane(), 1L << 59));
@@ -69,18 +125,18 @@ class PregenTest {
     void pregenWaitsOutABusyWorldAndSaysHowFarItCameWhenRefusedForGood() throws Exception {
         PregenArea area = new PregenArea(new ColumnPos(2, 4), 1, Bounds.of(Geometry.plane(), 1000));
         AtomicInteger calls = new AtomicInteger();
-        Pregen.Target busyOnce = order -> {
+        Pregen.Target busyOnce = Pregen.through(order -> {
             if (calls.incrementAndGet() == 1) {
-                throw ApiException.unavailable("busy");
+                throw new AdminException(503, "busy");
             }
             return new PregenRoutes.Stored(order.columns().size());
-        };
-        Pregen.Target broken = order -> {
-            throw ApiException.conflict("no");
-        };
+        });
+        Pregen.Target broken = Pregen.through(order -> {
+            throw new AdminException(409, "no");
+        });
 
-        assertThat(Pregen.run(area, busyOnce, new Progress()).chunksStored()).isEqualTo(5);
-        assertThatThrownBy(() -> Pregen.run(area, broken, new Progress())).hasMessageContaining("0 of 5 columns");
+        assertThat(Pregen.run(area, busyOnce, 1, new Progress()).chunksStored()).isEqualTo(5);
+        assertThatThrownBy(() -> Pregen.run(area, broken, 1, new Progress())).hasMessageContaining("0 of 5 columns");
     }
 
     private static List<ColumnPos> columns(PregenArea area) {
