@@ -1,5 +1,7 @@
 package dev.loam.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -42,15 +44,13 @@ public final class Outlet {
         if (socket != null
                 && channel.bytesBeforeUnwritable() <= channel.config().getWriteBufferHighWaterMark()) {
             // Earlier bytes, such as the answer to an HTTP upgrade, have not left yet, and must not be overtaken.
-            var unused = queue(channel.alloc().directBuffer(0));
+            var unused = queue(allocate(0));
         }
     }
 
     /** An empty buffer with room for this many bytes, to be filled and given to {@link #send} at once. */
     public ByteBuf buffer(int bytes) {
-        return isClear() && bytes <= BATCH_BYTES
-                ? shared.clear()
-                : channel.alloc().directBuffer(bytes);
+        return isClear() && bytes <= BATCH_BYTES ? shared.clear() : allocate(bytes);
     }
 
     @SuppressWarnings("ReferenceEquality") // Buffers are equal if their bytes are.
@@ -61,8 +61,7 @@ public final class Outlet {
         }
         shared.skipBytes(sendShared());
         if (shared.isReadable()) {
-            var unused =
-                    queue(channel.alloc().directBuffer(shared.readableBytes()).writeBytes(shared));
+            var unused = queue(allocate(shared.readableBytes()).writeBytes(shared));
         }
     }
 
@@ -86,10 +85,20 @@ public final class Outlet {
         return queuedWrites == 0 && socket != null && socket.isOpen();
     }
 
+    /** With no memory for some bytes, none may follow them. */
+    private ByteBuf allocate(int bytes) {
+        try {
+            return channel.alloc().directBuffer(bytes);
+        } catch (OutOfMemoryError e) {
+            var unused = channel.close();
+            throw e;
+        }
+    }
+
     private int sendShared() {
         try {
             int bytes = shared.readableBytes();
-            return socket == null ? 0 : socket.send(shared.internalNioBuffer(0, bytes), 0, bytes);
+            return requireNonNull(socket).send(shared.internalNioBuffer(0, bytes), 0, bytes);
         } catch (IOException e) {
             return 0; // Netty's own try meets the same failure, and closes the channel.
         }

@@ -37,7 +37,7 @@ final class Bundle {
         while (rest != 0 && pacer.hasRoomForTerrain()) {
             int first = Long.numberOfTrailingZeros(rest);
             int end = Long.numberOfTrailingZeros(slots & ~rest & -1L << first);
-            while (starts[end - 1] - starts[first] >= pacer.roomForTerrainBytes()) {
+            while (starts[end - 1] - starts[first] >= pacer.runBytes()) {
                 end--;
             }
             pacer.sendTerrain(frames, starts[first], starts[end] - starts[first]);

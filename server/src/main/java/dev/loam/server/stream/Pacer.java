@@ -20,6 +20,9 @@ final class Pacer {
     /** At 8 Mbit/s, a link carries a page of chunks in a few hundredths of a second. */
     private static final int FAST_BYTES_PER_SECOND = 1_000_000;
 
+    /** With a last frame of 64 KB, a run still fits in one batch on a socket. */
+    private static final int MAX_RUN_BYTES = 60 << 10;
+
     /** The answer to any one of them brings another chance to ask. */
     private static final int MANY_MARKS = 64;
 
@@ -45,12 +48,13 @@ final class Pacer {
     }
 
     boolean hasRoomForTerrain() {
-        return roomForTerrainBytes() > 0 && link.isWritable();
+        return window.inFlightBytes() < windowBytes() && link.isWritable();
     }
 
-    /** A frame may start within this many bytes, however long it is. */
-    long roomForTerrainBytes() {
-        return windowBytes() - window.inFlightBytes();
+    /** The frames of one write of terrain must start within this many bytes, which is at least 1. */
+    long runBytes() {
+        long roomBytes = Math.min(windowBytes() - window.inFlightBytes(), window.bytesUntilMark(windowBytes()));
+        return Math.max(1, Math.min(MAX_RUN_BYTES, roomBytes));
     }
 
     boolean isFast() {
@@ -81,7 +85,7 @@ final class Pacer {
 
     void sendTerrain(byte[] frames, int offset, int length) {
         send(frames, offset, length);
-        if (window.isMarkDue(windowBytes())) {
+        if (window.bytesUntilMark(windowBytes()) <= 0) {
             mark();
         }
     }

@@ -54,8 +54,8 @@ final class SendWindow {
      * Credit comes a mark at a time, and each costs both ends a system call. So marks are as far apart as they can be
      * without the link running dry: half of the queue.
      */
-    boolean isMarkDue(long windowBytes) {
-        return unmarkedBytes() >= windowBytes * queuedShare / 2;
+    long bytesUntilMark(long windowBytes) {
+        return (long) (windowBytes * queuedShare / 2) - unmarkedBytes();
     }
 
     void sent(int bytes) {

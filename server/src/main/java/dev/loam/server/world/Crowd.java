@@ -159,6 +159,7 @@ final class Crowd {
 
     void remove(Player player) {
         remove(Objects.requireNonNull(player.inCrowd));
+        player.inCrowd = null;
         playerCount--;
     }
 
