@@ -41,7 +41,7 @@ public final class GameBench {
 
     /** What the sandbox adds to joins and to streaming. There are no sockets, so its share is the largest it gets. */
     private static void joins(Path scratch) throws StartException {
-        int joins = 2000;
+        int joins = 1500;
         try (SteppedWorld on = new SteppedWorld(scratch.resolve("on"), null, "world.seed=1");
                 SteppedWorld off =
                         new SteppedWorld(scratch.resolve("off"), null, "world.seed=1", "modules.disabled=sandbox")) {

@@ -29,8 +29,11 @@ final class GrowthBench {
                 world.data(CHUNK.column()).set(i % 10 == 0 ? key(i).shared() : key(i), 1L);
                 return world.data(CHUNK.column()).get(key(i)).isPresent();
             }),
-            new Case("entities in a chunk", 400, (world, i) -> world.spawn(PIPE, Position.standingIn(CHUNK.block(i)))
-                    .moveTo(Position.standingIn(CHUNK.block(i + 1)))),
+            new Case(
+                    "entities in a chunk",
+                    400,
+                    (world, i) -> world.spawn(PIPE, Position.standingIn(CHUNK.block(i)))
+                            .moveTo(Position.standingIn(CHUNK.block(i + 1)))),
             new Case("updates in a chunk, each with its own delay", 3000, (world, i) -> {
                 world.setBlock(CHUNK.block(i), world.block(CHUNK.block(ChunkPos.VOLUME - 1)));
                 world.schedule(CHUNK.block(i), 1000 + i);
@@ -39,8 +42,7 @@ final class GrowthBench {
             new Case(
                     "tickets",
                     900,
-                    (world, i) ->
-                            world.addTicket(new ColumnPos(i % 3, 0), "t" + i, 0, GameWorld.TicketMode.TICK)),
+                    (world, i) -> world.addTicket(new ColumnPos(i % 3, 0), "t" + i, 0, GameWorld.TicketMode.TICK)),
             network("a solid network", 3000, CHUNK::block),
             network("a checkerboard of networks", 1600, i -> CHUNK.block(2 * i + (i / 16 + i / 512) % 2)),
             network("a network of rows through ten chunks", 1000, i -> new BlockPos(i % 300, i / 300 % 32, i / 9600)));

@@ -43,6 +43,9 @@ final class Chests {
     }
 
     private void keep(GameWorld world, ChunkPos chunk) {
+        if (keptUntilTick.isEmpty()) {
+            return;
+        }
         if (world.tick() < keptUntilTick.getOrDefault(chunk, 0L)) {
             throw new Refusal("a chest has just been used");
         }

@@ -127,6 +127,10 @@ final class Blocks {
         log(live.require(at), CANCEL, at.voxelIndex(), 0);
     }
 
+    boolean isEmpty() {
+        return size == 0 && crossings.isEmpty();
+    }
+
     /** Adds the updates that the changes wake, and returns all that cross a border. {@link #keep} defers them. */
     List<Crossing> wake() {
         if (!crossings.isEmpty()) {

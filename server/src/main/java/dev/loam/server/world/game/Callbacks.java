@@ -36,7 +36,7 @@ final class Callbacks {
 
     /** Runs a callback for something that has happened, which can be neither refused nor tried again. */
     void tell(String module, Runnable callback) {
-        end(wake(stage.attempt(module, callback), true));
+        finish(stage.attempt(module, callback), true);
     }
 
     /** Tells each hook, as a callback of its own. */
@@ -62,7 +62,7 @@ final class Callbacks {
     /** Ends an attempt, and answers as {@link #run} does. */
     @Nullable
     String finish(@Nullable Throwable thrown) {
-        return end(wake(thrown, false));
+        return finish(thrown, false);
     }
 
     /**
@@ -111,7 +111,12 @@ final class Callbacks {
         }
     }
 
-    private @Nullable String end(@Nullable Throwable failure) {
+    private @Nullable String finish(@Nullable Throwable thrown, boolean withReserve) {
+        // Listeners hear of all terrain, and most of them change nothing.
+        if (thrown == null && game.blocks.isEmpty() && stage.isEmpty()) {
+            return null;
+        }
+        Throwable failure = wake(thrown, withReserve);
         if (failure != null) {
             undo();
             return stage.explain(failure);

@@ -23,6 +23,9 @@ final class LoadEvents {
     private static final int PAGE_BYTES = 120;
     private static final int COLUMN_BYTES = 48;
 
+    /** The slots of a page that lie above slot 0, and that one. */
+    private static final long FIRST_COLUMN = 0x0001_0001_0001_0001L;
+
     private final boolean isUsed;
     private final boolean hasColumns;
     private final Game game;
@@ -30,7 +33,7 @@ final class LoadEvents {
     private final Map<PagePos, Slots> pages = new LinkedHashMap<>();
     private final Set<Slots> withUntold = new LinkedHashSet<>();
 
-    /** How many of each column's chunks have had their load event, and not yet their unload. */
+    /** In how many pages each column has chunks that have had their load event, and not yet their unload. */
     private final Object2IntOpenHashMap<ColumnPos> toldByColumn = new Object2IntOpenHashMap<>();
 
     /** Once an unload event has changed something, later ones wait while storage is behind, and so do their chunks. */
@@ -46,6 +49,10 @@ final class LoadEvents {
 
         Slots(PagePos page) {
             this.page = page;
+        }
+
+        boolean hasToldInColumnOf(int slot) {
+            return (known & ~untold & FIRST_COLUMN << slot % (PagePos.SIZE * PagePos.SIZE)) != 0;
         }
     }
 
@@ -85,9 +92,10 @@ final class LoadEvents {
         postponed.clear();
         for (Slots slots : List.copyOf(withUntold)) {
             for (long rest = slots.untold; rest != 0; rest &= rest - 1) {
-                ChunkPos chunk = slots.page.chunk(Long.numberOfTrailingZeros(rest));
-                if (!hasColumns || openColumn(chunk.column())) {
-                    slots.untold &= ~Long.lowestOneBit(rest);
+                int slot = Long.numberOfTrailingZeros(rest);
+                ChunkPos chunk = slots.page.chunk(slot);
+                if (!hasColumns || slots.hasToldInColumnOf(slot) || openColumn(chunk.column())) {
+                    slots.untold &= ~(1L << slot);
                     game.callbacks.tell(rules.chunkLoads, chunk);
                     if (game.mustPause()) {
                         return;
@@ -127,7 +135,7 @@ final class LoadEvents {
         return (long) pages.size() * PAGE_BYTES + (long) toldByColumn.size() * COLUMN_BYTES;
     }
 
-    /** Counts a chunk in, unless it must wait for its column's data. */
+    /** Counts a page in, unless it must wait for its column's data. */
     private boolean openColumn(ColumnPos column) {
         if (toldByColumn.addTo(column, 1) == 0) {
             if (game.columns.isBeingRead(column)) {
@@ -159,7 +167,7 @@ final class LoadEvents {
             long before = game.work + game.stage.keptSteps();
             ChunkPos chunk = slots.page.chunk(slot);
             game.callbacks.tell(rules.chunkUnloads, chunk);
-            if (hasColumns && toldByColumn.addTo(chunk.column(), -1) == 1) {
+            if (hasColumns && !slots.hasToldInColumnOf(slot) && toldByColumn.addTo(chunk.column(), -1) == 1) {
                 toldByColumn.removeInt(chunk.column());
                 game.callbacks.tell(rules.columnUnloads, chunk.column());
             }

@@ -98,6 +98,10 @@ final class Stage {
         }
     }
 
+    boolean isEmpty() {
+        return undos.isEmpty() && sequels.isEmpty();
+    }
+
     /** A running count of the steps that have been kept. */
     long keptSteps() {
         return keptSteps;
