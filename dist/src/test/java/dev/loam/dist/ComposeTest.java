@@ -7,10 +7,9 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Reads the files as Compose does, which needs no engine. */
@@ -37,7 +36,8 @@ class ComposeTest {
     @Test
     void grafanaHasNoAccountAndSoNoDefaultPassword() throws IOException {
         JsonObject services = services(WITH_BOTS);
-        assertThat(variable(services, "grafana", "GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION")).isEqualTo("true");
+        assertThat(variable(services, "grafana", "GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION"))
+                .isEqualTo("true");
         assertThat(variable(services, "grafana", "GF_AUTH_ANONYMOUS_ORG_ROLE")).isEqualTo("Viewer");
     }
 
@@ -51,7 +51,8 @@ class ComposeTest {
     }
 
     @Test
-    void inTheClusterThreeServersShareADatabaseThatIsNotPublishedAndEachPublishesThePortsThatItAdvertises() throws IOException {
+    void inTheClusterThreeServersShareADatabaseThatIsNotPublishedAndEachPublishesThePortsThatItAdvertises()
+            throws IOException {
         JsonObject services = services("-f cluster.yaml");
 
         assertThat(services.keySet()).containsExactlyInAnyOrder("postgres", "a", "b", "c");
@@ -61,9 +62,7 @@ class ComposeTest {
         for (String server : List.of("a", "b", "c")) {
             List<String> open = services.getAsJsonObject(server).getAsJsonArray("ports").asList().stream()
                     .map(JsonElement::getAsJsonObject)
-                    .filter(port -> !port.has("host_ip")
-                            && text(port, "target")
-                                    .equals(text(port, "published")))
+                    .filter(port -> !port.has("host_ip") && text(port, "target").equals(text(port, "published")))
                     .map(port -> text(port, "published"))
                     .toList();
             assertThat(open)
