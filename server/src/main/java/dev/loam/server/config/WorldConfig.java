@@ -39,12 +39,6 @@ public record WorldConfig(
             @Nullable Long radius) {
         public static final String PLANE = "plane";
         public static final String PLANET = "planet";
-
-        /** With the shape as stored. */
-        public Terrain(
-                @Nullable Long seed, @Nullable String generator, @Nullable Integer minY, @Nullable Integer maxY) {
-            this(seed, generator, minY, maxY, null, null);
-        }
     }
 
     public record Loading(

@@ -65,6 +65,7 @@ public final class StatusRoutes {
         JsonObject json = Json.GSON.toJsonTree(status(world, uptimeNanos)).getAsJsonObject();
         json.asMap()
                 .putAll(Json.GSON.toJsonTree(world.status()).getAsJsonObject().asMap());
+        json.remove("view_radius"); // The API gives distances in blocks, and has view_distance.
         return json;
     }
 }

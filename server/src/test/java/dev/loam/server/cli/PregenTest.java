@@ -69,7 +69,7 @@ class PregenTest {
         Cli loam = new Cli(data);
         String area = "--radius 40 --x -1 --z 127";
         ChunkPos edited = new ChunkPos(-1, -4, 3);
-        WorldConfig.Terrain hills = new WorldConfig.Terrain(1L, "hills", null, null);
+        WorldConfig.Terrain hills = new WorldConfig.Terrain(1L, "hills", null, null, null, null);
         try (DataFolder folder = StoppedWorld.open(data)) {
             Commit commit = new Commit();
             Delta.Builder delta = Delta.newBuilder().setChunk(edited.toWire()).addChanges(Changes.pack(0, 5));

@@ -28,7 +28,7 @@ class ConfigSourceTest {
         ServerConfig config = set().config();
         assertThat(List.of(config.network().bind(), config.ops().bind())).containsOnly("127.0.0.1");
         assertThat(config.auth().mode()).isEqualTo(ServerConfig.Auth.Mode.TOKEN);
-        assertThat(config.world().terrain()).isEqualTo(new WorldConfig.Terrain(null, null, null, null));
+        assertThat(config.world().terrain()).isEqualTo(new WorldConfig.Terrain(null, null, null, null, null, null));
         assertThat(config.world().rules().border()).isEqualTo((1L << 60) - 1024);
         assertThat(config.world().loading().cacheBytes()).isEqualTo(256 << 20);
     }

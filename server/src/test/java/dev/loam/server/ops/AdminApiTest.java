@@ -3,11 +3,15 @@ package dev.loam.server.ops;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.gson.JsonObject;
 import dev.loam.protocol.Scope;
 import dev.loam.protocol.admin.AdminClient;
 import dev.loam.protocol.admin.AdminException;
+import dev.loam.protocol.admin.Json;
 import dev.loam.server.TestServer;
 import dev.loam.server.auth.Secrets;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -93,6 +97,17 @@ class AdminApiTest {
         assertThat(admin.get("/api/block?x=9007199254740992&y=0&z=-9007199254740991"))
                 .contains("air");
         assertThat(admin.get("/api/status")).contains("\"border\":\"1152921504606845952\"");
+    }
+
+    @Test
+    void theManualNamesEachFieldOfAStatus() throws IOException {
+        String manual = Files.readString(Path.of("../docs/admin.md"));
+        String answer = admin.get("/api/status");
+
+        assertThat(Json.read(answer.substring(answer.indexOf('{')), JsonObject.class)
+                        .keySet())
+                .isNotEmpty()
+                .allSatisfy(field -> assertThat(manual).contains("`" + field + "`"));
     }
 
     @Test

@@ -124,7 +124,10 @@ class RecoveryTest {
 
     private OpenWorld reopen() throws Exception {
         return OpenWorld.open(
-                folder.store(), "main", new WorldConfig.Terrain(1L, "void", null, null), InstantSource.system());
+                folder.store(),
+                "main",
+                new WorldConfig.Terrain(1L, "void", null, null, null, null),
+                InstantSource.system());
     }
 
     private Snapshot load(ChunkPos chunk) {
