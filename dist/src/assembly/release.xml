@@ -19,7 +19,7 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
-        <include>LICENSE*</include>
+        <include>bench/README.md</include>
         <include>config/**</include>
         <include>docs/**</include>
       </includes>

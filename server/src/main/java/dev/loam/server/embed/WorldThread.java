@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Steps a world on the real clock: at each tick, and whenever it is woken. */
+/** Steps a world on the real clock: at each tick, when a commit is due, and whenever it is woken. */
 final class WorldThread {
     /** A world at rest runs its ticks in bunches, since waking with cold caches costs ten times what such a tick does. */
     private static final int TICKS_AT_REST = 5;
@@ -40,14 +40,16 @@ final class WorldThread {
             boolean woken = false;
             while (!abandoned) {
                 woken |= wakeUps.drainPermits() > 0;
-                long nextTickNanos = world.step(System.nanoTime(), ticks);
+                long stepNanos = System.nanoTime();
+                long nextTickNanos = world.step(stepNanos, ticks);
                 if (world.hasStopped()) {
                     break;
                 }
                 // What woke it may have left work for the next tick, which the status does not show yet.
                 ticks = !woken && world.isAtRest() ? TICKS_AT_REST : 1;
-                long untilNanos = nextTickNanos + (ticks - 1) * World.TICK_NANOS;
-                woken = wakeUps.tryAcquire(untilNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+                long restNanos =
+                        Math.min(world.nanosUntilCommit(), nextTickNanos - stepNanos + (ticks - 1) * World.TICK_NANOS);
+                woken = wakeUps.tryAcquire(stepNanos + restNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
             }
             ended.complete(world.hasStopped());
         } catch (InterruptedException | RuntimeException | Error e) {

@@ -29,6 +29,9 @@ final class Commits {
     /** The game also pauses while one write takes longer than this. */
     private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** Up to this many answers are not kept waiting for more to share their commit. */
+    private static final int FEW_ANSWERS = 64;
+
     private final WorldContext context;
     private final WorldRecords records;
     private Batch open = new Batch();
@@ -109,14 +112,14 @@ final class Commits {
         return sealed == null && open.commit.isEmpty() && open.whenDurable.isEmpty();
     }
 
-    /** Writes at each tick, and between ticks if an answer waits and the last write is half a tick old. */
+    /** Writes at each tick, and sooner for answers that wait. */
     void advance(boolean tick, Runnable lastWrites) {
         long now = context.nowNanos();
         if (sealed != null) {
             if (!writing && now - retryAtNanos >= 0) {
                 write(sealed);
             }
-        } else if (!isIdle() && (tick || (open.awaited && now - sealedAtNanos >= World.TICK_NANOS / 2))) {
+        } else if (!isIdle() && (tick || nanosUntilDue() <= 0)) {
             lastWrites.run();
             Batch batch = open;
             batch.beforeSeal.forEach(Runnable::run);
@@ -125,6 +128,15 @@ final class Commits {
             sealedAtNanos = now;
             write(batch);
         }
+    }
+
+    /** How soon {@link #advance} will write with no tick, unless something else happens first. */
+    long nanosUntilDue() {
+        if (sealed != null || !open.awaited) {
+            return Long.MAX_VALUE;
+        }
+        long gapNanos = World.TICK_NANOS / (open.whenDurable.size() <= FEW_ANSWERS ? 5 : 2);
+        return sealedAtNanos + gapNanos - context.nowNanos();
     }
 
     private void write(Batch batch) {

@@ -51,6 +51,11 @@ public final class World {
         return nextTickNanos;
     }
 
+    /** For the stepping thread: how long after the last step another is wanted, tick or no tick. */
+    public long nanosUntilCommit() {
+        return engine.commits.nanosUntilDue();
+    }
+
     /** Whether, as of the latest tick, nobody is there and nothing waits to be loaded or saved. */
     public boolean isAtRest() {
         WorldStatus now = status();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.protocol.BlockPos;
 import dev.loam.server.fixture.Env;
+import dev.loam.server.fixture.MockClient;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -35,5 +36,27 @@ class TicksTest {
         env.join("ann");
         env.run(Duration.ofSeconds(1));
         assertThat(env.world().isAtRest()).isFalse();
+    }
+
+    @Test
+    void anEditRightAfterAnotherIsCommittedInAFifthOfATick() {
+        Env env = new Env();
+        MockClient ann = env.join("ann");
+        env.ticks(2);
+        env.advance(World.TICK_NANOS / 2);
+        var first = ann.edit(MockClient.set(new BlockPos(1, -1, 1), 0));
+        env.settle();
+        assertThat(first).isCompleted();
+        assertThat(env.world().nanosUntilCommit()).isEqualTo(Long.MAX_VALUE);
+
+        var second = ann.edit(MockClient.set(new BlockPos(2, -1, 1), 0));
+        env.settle();
+        assertThat(second).isNotDone();
+        assertThat(env.world().nanosUntilCommit()).isEqualTo(World.TICK_NANOS / 5);
+
+        env.advance(World.TICK_NANOS / 5);
+        env.step();
+        env.settle();
+        assertThat(second).isCompleted();
     }
 }
