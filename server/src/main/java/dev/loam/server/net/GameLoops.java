@@ -1,5 +1,6 @@
 package dev.loam.server.net;
 
+import java.util.concurrent.Executor;
 import dev.loam.protocol.Transport;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.stream.StreamLoop;
@@ -25,7 +26,11 @@ public final class GameLoops implements AutoCloseable {
         group = Transport.newLoops("loam-net", threads);
         long bufferBytes = limits.bufferBytes / threads;
         for (EventExecutor thread : group) {
-            StreamLoop streams = new StreamLoop(thread, System::nanoTime, metrics, bufferBytes);
+            // Netty takes up a scheduled task only once it has been round its sockets.
+            Executor afterReading = task -> {
+                var unused = thread.schedule(task, 0, TimeUnit.NANOSECONDS);
+            };
+            StreamLoop streams = new StreamLoop(thread, afterReading, System::nanoTime, metrics, bufferBytes);
             loops.put(
                     thread,
                     new GameLoop(
@@ -42,8 +47,9 @@ public final class GameLoops implements AutoCloseable {
     /** Tells every client that the server is stopping, after the news already delivered, and ends the threads. */
     @Override
     public void close() {
-        loops.forEach((thread, loop) ->
-                thread.execute(() -> loop.disconnectAll(Disconnect.Reason.SERVER_STOPPING, "the server is stopping")));
+        for (GameLoop loop : loops.values()) {
+ loop.streams().deliver(List.of(() -> loop.disconnectAll(Disconnect.Reason.SERVER_STOPPING, "the server is stopping")));
+}
         long deadline = System.nanoTime() + ChannelLink.LINGER.toNanos();
         loops.values().forEach(loop -> loop.awaitEmpty(deadline));
         group.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly(1, TimeUnit.SECONDS);

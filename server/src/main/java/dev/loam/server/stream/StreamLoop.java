@@ -14,12 +14,17 @@ import java.util.function.LongSupplier;
 public final class StreamLoop implements Audience {
     private static final int SETTLE_GROUP = 32;
 
+    /** A tick of a large crowd takes most of the loop's time, and pings and edits must not wait for all of it. */
+    private static final int NEWS_BETWEEN_READS = 1024;
+
     private final Executor thread;
+    private final Executor afterReading;
     private final LongSupplier clockNanos;
     private final StreamMetrics metrics;
     private final long maxInFlightBytes;
     private final Set<PlayerStream> streams = new LinkedHashSet<>();
     private final Queue<PlayerStream> unsettled = new ArrayDeque<>();
+    private final Queue<Runnable> waitingNews = new ArrayDeque<>();
     private final Watchers watchers = new Watchers();
     private final CrowdStream.Scratch crowdScratch = new CrowdStream.Scratch();
     private final Bundles bundles;
@@ -28,10 +33,12 @@ public final class StreamLoop implements Audience {
 
     /**
      * While more than {@code maxInFlightBytes} are unanswered in all, every stream gets the smallest window. That
-     * bounds what Netty and the kernel hold for clients that have stopped reading.
+     * bounds what Netty and the kernel hold for clients that have stopped reading. Both executors are the loop's
+     * thread; the second lets it read its sockets first.
      */
-    public StreamLoop(Executor thread, LongSupplier clockNanos, StreamMetrics metrics, long maxInFlightBytes) {
+    public StreamLoop(Executor thread, Executor afterReading, LongSupplier clockNanos, StreamMetrics metrics, long maxInFlightBytes) {
         this.thread = thread;
+        this.afterReading = afterReading;
         this.clockNanos = clockNanos;
         this.metrics = metrics;
         this.maxInFlightBytes = maxInFlightBytes;
@@ -47,8 +54,11 @@ public final class StreamLoop implements Audience {
     @Override
     public void deliver(List<Runnable> news) {
         thread.execute(() -> {
-            news.forEach(Runnable::run);
-            settle();
+            boolean idle = waitingNews.isEmpty();
+            waitingNews.addAll(news);
+            if (idle) {
+                tellNews();
+            }
         });
     }
 
@@ -89,6 +99,19 @@ public final class StreamLoop implements Audience {
     void settleIfMany() {
         if (unsettled.size() >= SETTLE_GROUP) {
             settle();
+        }
+    }
+
+    private void tellNews() {
+        try {
+            for (int told = 0; told < NEWS_BETWEEN_READS && !waitingNews.isEmpty(); told++) {
+                waitingNews.remove().run();
+            }
+            settle();
+        } finally {
+            if (!waitingNews.isEmpty()) {
+                afterReading.execute(this::tellNews);
+            }
         }
     }
 

@@ -38,7 +38,10 @@ final class Crowd {
     /** Ids are the lowest free ones, so that sets of them stay small. */
     private final BitSet ids = new BitSet();
 
-    private final AtomicInteger audiencesBusy = new AtomicInteger();
+    // How many audiences have yet to finish the last frame, and the one before it.
+    private AtomicInteger busyWithLast = new AtomicInteger();
+    private AtomicInteger busyWithEarlier = new AtomicInteger();
+
     private long frame;
     private long firstUnsentFrame;
     private int count;
@@ -170,12 +173,12 @@ final class Crowd {
         count--;
     }
 
-    /** Sends a frame. While an audience is busy with the last, it is held back: frames must not pile up. */
+    /** Sends a frame. While an audience is two behind, it is held back: frames must not pile up. */
     void tick() {
         if (stirred.isEmpty()) {
             return;
         }
-        if (audiencesBusy.get() > 0) {
+        if (busyWithEarlier.get() > 0) {
             frame = Math.min(frame + 1, firstUnsentFrame + Neighbourhood.TURNS - 1);
             return;
         }
@@ -192,8 +195,10 @@ final class Crowd {
             served |= serve(region, now);
         }
         if (served) {
-            audiencesBusy.set(context.surroundings().audiences().size());
-            context.outbox().tellAll(audience -> audiencesBusy.decrementAndGet());
+            AtomicInteger busy = new AtomicInteger(context.surroundings().audiences().size());
+            context.outbox().tellAll(audience -> busy.decrementAndGet());
+            busyWithEarlier = busyWithLast;
+            busyWithLast = busy;
         }
         gone.clear();
         firstUnsentFrame = ++frame;
