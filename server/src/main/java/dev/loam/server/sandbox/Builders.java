@@ -50,7 +50,10 @@ final class Builders {
         return new String(payload, UTF_8).strip().replaceAll("\\s+", " ");
     }
 
-    static String requireWorld(GameWorld world, String name) {
+    static String requireWorld(GameWorld world, Player player, String name) {
+        if (!player.may(Scope.TELEPORT)) {
+            throw new Refusal("the token lacks the teleport scope");
+        }
         if (!world.worldNames().contains(name)) {
             throw new Refusal("the worlds are " + String.join(", ", new TreeSet<>(world.worldNames())));
         }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chunk loader keeps its column ticking for as long as it stands. Its owner can link it to another world, where it
+ * A chunk loader keeps its column ticking for as long as it stands. An owner who may travel can link it to another world, where it
  * keeps the same column loaded for those who travel there. The column knows whose its loaders are, and their links.
  */
 final class ChunkLoaders {
@@ -68,7 +68,7 @@ final class ChunkLoaders {
     /** The payload is {@code WORLD X Y Z}. Naming this world takes the link away. */
     private void link(GameWorld world, Player player, byte[] payload) {
         String[] words = Builders.text(payload).split(" ", 2);
-        String target = Builders.requireWorld(world, words[0]);
+        String target = words[0].equals(home) ? home : Builders.requireWorld(world, player, words[0]);
         BlockPos at = Builders.reach(world, player, words.length > 1 ? words[1] : "");
         ColumnPos column = at.chunk().column();
         if (!world.data(column).get(owner(at)).equals(Optional.of(player.name()))) {

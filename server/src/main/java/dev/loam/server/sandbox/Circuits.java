@@ -23,6 +23,8 @@ final class Circuits {
 
     private final int clockTicks;
     private final Part clock;
+    private final Part wire;
+    private final Part lamp;
     private final List<Part> followers;
 
     /** A change wakes every wire of a network, and the first to run does the work of all. */
@@ -43,7 +45,9 @@ final class Circuits {
     private Circuits(Setup setup, int clockTicks) {
         this.clockTicks = clockTicks;
         clock = Part.declare(setup, "clock");
-        followers = List.of(Part.declare(setup, "wire"), Part.declare(setup, "lamp"));
+        wire = Part.declare(setup, "wire");
+        lamp = Part.declare(setup, "lamp");
+        followers = List.of(wire, lamp);
     }
 
     static void addTo(Setup setup, int clockTicks) {
@@ -54,6 +58,11 @@ final class Circuits {
                 .atBorder(BorderPolicy.DROP)
                 .onPlaced(circuits::start)
                 .onUpdate(circuits::flip);
+        setup.beforeEdit((world, player, at, block) -> {
+            if (player != null && circuits.isPart(block)) {
+                circuits.requireRoom(world, at);
+            }
+        });
         setup.onRequest("sandbox:switch", circuits::toggle);
         for (Part part : circuits.followers) {
             part.type.wakesAfter(1).onUpdate(circuits::refresh).onPlaced((world, at) -> {
@@ -61,6 +70,16 @@ final class Circuits {
                     connect(world, at);
                 }
             });
+        }
+    }
+
+    private boolean isPart(int block) {
+        return clock.is(block) || wire.is(block) || lamp.is(block);
+    }
+
+    private void requireRoom(GameWorld world, BlockPos at) {
+        if (world.connections(KIND, at.chunk()) >= MAX_PARTS_PER_CHUNK && !isPart(world.block(at))) {
+            throw new Refusal("a chunk takes " + MAX_PARTS_PER_CHUNK + " clocks, wires and lamps");
         }
     }
 
@@ -85,11 +104,13 @@ final class Circuits {
         if (!clock.is(world.block(at))) {
             throw new Refusal("there is no clock at " + at);
         }
-        if (world.network(KIND, at).isEmpty()) {
+        // Asking for its network would search all of it, as often as a player cares to ask.
+        int before = world.connections(KIND, at.chunk());
+        world.disconnect(KIND, at);
+        if (world.connections(KIND, at.chunk()) == before) {
             start(world, at);
         } else {
             world.cancel(at);
-            world.disconnect(KIND, at);
             // Only a change wakes the wires beside it, and they may have had their power through it while it was off.
             world.setBlock(at, clock.on);
             world.setBlock(at, clock.off);

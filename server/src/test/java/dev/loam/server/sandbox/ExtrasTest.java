@@ -68,6 +68,8 @@ class ExtrasTest {
 
         assertThat(env.await(ann.ask("sandbox:name", "Mill pond"))).isEqualTo(COMMITTED);
         assertThat(env.await(ann.ask("sandbox:name", "x".repeat(65)))).isEqualTo(REFUSED);
+        assertThat(env.await(ann.ask("sandbox:name", "a" + Character.toString(0x202E) + "b")))
+                .isEqualTo(REFUSED);
         assertThat(name.get()).contains("Mill pond");
         env.await(ann.ask("sandbox:name", ""));
         assertThat(name.get()).isEmpty();

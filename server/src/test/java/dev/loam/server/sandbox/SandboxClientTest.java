@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import dev.loam.client.WorldClient;
 import dev.loam.protocol.BlockPos;
 import dev.loam.protocol.ColumnPos;
+import dev.loam.protocol.Scope;
 import dev.loam.protocol.v1.EditResult;
 import dev.loam.server.TestServer;
 import java.nio.file.Path;
@@ -57,6 +58,8 @@ class SandboxClientTest {
 
             assertThat(await(server.join("bob").request("sandbox:link", link)).getDetail())
                     .contains("you have no chunk loader");
+            WorldClient eve = server.connect(server.player("eve").token(server.token("eve", Set.of(Scope.EDIT))));
+            assertThat(await(eve.request("sandbox:link", link)).getDetail()).contains("teleport scope");
             assertThat(kept.call()).isFalse();
             await(ada.request("sandbox:link", link));
             until(kept);

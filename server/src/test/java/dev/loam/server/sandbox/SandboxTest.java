@@ -180,6 +180,12 @@ class SandboxTest {
                 "clock", IntStream.range(0, 4096).mapToObj(HOME.chunk()::block).toArray(BlockPos[]::new));
         env.ticks(15);
         assertThat(env.count("loam.game.events", "event", "update_run")).isEqualTo(1024);
+
+        MockClient ann = env.join("ann", HOME);
+        assertThat(env.await(ann.edit(MockClient.set(HOME.plus(0, 5, 0), env.id("lamp")))))
+                .isEqualTo(EditResult.Status.REFUSED);
+        assertThat(env.await(ann.edit(MockClient.set(HOME.plus(0, 5, 0), env.id("stone")))))
+                .isEqualTo(EditResult.Status.COMMITTED);
     }
 
     @Test
