@@ -189,8 +189,8 @@ final class GameHost implements Host {
     }
 
     @Override
-    public boolean isBacklogFull() {
-        return engine.commits.isBacklogFull();
+    public boolean refusesChanges() {
+        return engine.edits.obstacle() != null;
     }
 
     @Override

@@ -12,7 +12,10 @@ import it.unimi.dsi.fastutil.objects.Object2LongOpenHashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Carries requests for tickets between worlds by way of the store, so that neither a crash nor a world that is not
@@ -20,6 +23,8 @@ import java.util.function.BooleanSupplier;
  * changes the ticket and notes the request's number, so one that is read or written a second time does nothing.
  */
 final class TicketRequests {
+    private static final Logger LOG = LoggerFactory.getLogger(TicketRequests.class);
+    private static final long LOG_GAP_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final int TICKS_PER_READ = 5;
     private static final int MAX_PER_READ = 4096;
     private static final int MAX_REMEMBERED = 16_384;
@@ -36,6 +41,7 @@ final class TicketRequests {
     private final Tickets tickets;
     private final BooleanSupplier canChange;
     private final SentRequests sent;
+    private final Allowance refusalLogs;
     private final Object2LongMap<String> lastByWorld = new Object2LongOpenHashMap<>();
 
     /** A request deletes the one before it for that ticket, so repeats do not pile up for a world that is away. */
@@ -53,6 +59,7 @@ final class TicketRequests {
         this.tickets = tickets;
         this.canChange = canChange;
         records = ground.records();
+        refusalLogs = new Allowance(LOG_GAP_NANOS, context.nowNanos());
         sent = new SentRequests(context, records);
         ground.state().stream()
                 .map(StoredEntry::getEntry)
@@ -130,10 +137,20 @@ final class TicketRequests {
         Ticket ticket = tickets.wrap(Ticket.from(stored.getTicket()));
         if (request.getNumber() == 0) {
             tickets.remove(ticket.column(), ticket.owner());
-        } else if (tickets.checkRoom(ticket) == null) {
+            return;
+        }
+        String noRoom = tickets.checkRoom(ticket);
+        if (noRoom == null) {
             tickets.add(ticket);
-        } else {
-            context.metrics().count(Host.Event.TICKET_REQUEST_REFUSED, 1);
+            return;
+        }
+        context.metrics().count(Host.Event.TICKET_REQUEST_REFUSED, 1);
+        if (refusalLogs.spend((double) LOG_GAP_NANOS, context.nowNanos())) {
+            LOG.warn(
+                    "World {} refuses a ticket that world {} asked for: {}",
+                    context.config().name(),
+                    source,
+                    noRoom);
         }
     }
 

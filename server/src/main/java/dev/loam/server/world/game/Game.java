@@ -6,6 +6,7 @@ import dev.loam.protocol.ChunkPos;
 import dev.loam.protocol.PagePos;
 import dev.loam.protocol.Position;
 import dev.loam.server.api.GameWorld;
+import dev.loam.server.api.Refusal;
 import dev.loam.server.api.Setup;
 import dev.loam.server.storage.format.StateEntry;
 import dev.loam.server.storage.format.StoredEntry;
@@ -188,10 +189,12 @@ public final class Game {
     public @Nullable String checkMove(GamePlayer player, Position to) {
         return rules.moveChecks.isEmpty()
                 ? null
-                : onBehalfOf(
-                        player,
-                        () -> callbacks.finish(stage.withinBacklog(() ->
-                                callbacks.attemptAll(rules.moveChecks, check -> check.check(world, player, to)))));
+                : onBehalfOf(player, () -> {
+                    Throwable thrown = stage.withinBacklog(
+                            () -> callbacks.attemptAll(rules.moveChecks, check -> check.check(world, player, to)));
+                    boolean noRoom = thrown == null && !blocks.isEmpty() && host.refusesChanges();
+                    return callbacks.finish(noRoom ? new Refusal("the server is too far behind with saving") : thrown);
+                });
     }
 
     /** Makes the changes, unless a module refuses one. Their chunks must be loaded and available. */

@@ -69,8 +69,8 @@ public interface Host {
     /** False while the simulation should wait for storage. */
     boolean isKeepingUp();
 
-    /** True when so much waits for the disk that nothing may be added. */
-    boolean isBacklogFull();
+    /** True whenever an edit would be refused for the sake of storage. */
+    boolean refusesChanges();
 
     /** Loads chunks and keeps them. The reason is shown to an operator who asks. */
     Hold hold(List<ChunkPos> chunks, String reason);

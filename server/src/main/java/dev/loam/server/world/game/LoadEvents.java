@@ -47,6 +47,9 @@ final class LoadEvents {
         long known;
         long untold;
 
+        /** While the page unloads: those that no callback has taken hold of again. */
+        long leaving;
+
         Slots(PagePos page) {
             this.page = page;
         }
@@ -80,6 +83,9 @@ final class LoadEvents {
     void held(PagePos page, long held) {
         if (isUsed) {
             Slots slots = pages.get(page);
+            if (slots != null) {
+                slots.leaving &= ~held;
+            }
             PagePos.forEachSlot(
                     slots == null ? held : held & ~slots.known,
                     slot -> loaded(page.chunk(slot), game.host.published(page.chunk(slot))));
@@ -112,7 +118,12 @@ final class LoadEvents {
     void unloading(PagePos page, long leaving) {
         Slots slots = pages.get(page);
         if (slots != null) {
-            PagePos.forEachSlot(leaving & slots.known, slot -> unloading(slots, slot));
+            slots.leaving = leaving;
+            PagePos.forEachSlot(leaving & slots.known, slot -> {
+                if ((slots.leaving & 1L << slot) != 0) {
+                    unloading(slots, slot);
+                }
+            });
             if (slots.known == 0) {
                 pages.remove(page);
             }

@@ -93,7 +93,7 @@ final class Stage {
     /** For what makes the backlog grow by more than a few bytes. */
     void requireRoom() {
         requireStep();
-        if (heedsBacklog && host.isBacklogFull()) {
+        if (heedsBacklog && host.refusesChanges()) {
             throw new IllegalStateException("the server is too far behind with saving");
         }
     }

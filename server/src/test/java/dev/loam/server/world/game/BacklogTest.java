@@ -82,6 +82,23 @@ class BacklogTest {
     }
 
     @Test
+    void aMoveWhoseCheckSetsABlockIsRefusedToo() {
+        Env env = TestModule.env(setup -> {
+            int stone = setup.blockId("stone");
+            setup.beforeMove((world, player, to) -> world.setBlock(to.block(), stone));
+        });
+        MockClient ann = env.join("ann", AT);
+        ann.teleport(AT.plus(1, 0, 0));
+        env.tick();
+        assertThat(ann.corrections()).isZero();
+
+        fillBacklog(env);
+        ann.teleport(AT.plus(2, 0, 0));
+        env.tick();
+        assertThat(ann.corrections()).isEqualTo(1);
+    }
+
+    @Test
     void loggingInAgainCannotAddLeavesWithoutEndToAFullBacklog() {
         Env env = TestModule.env(setup -> {});
         env.join("ann", AT);

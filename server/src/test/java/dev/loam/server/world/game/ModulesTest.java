@@ -317,6 +317,23 @@ class ModulesTest {
     }
 
     @Test
+    void theRestOfAColumnThatIsTicketedAsItUnloadsIsNotHeardToGo() {
+        ChunkPos lower = new ChunkPos(0, 0, 0);
+        List<ChunkPos> unloads = new ArrayList<>();
+        Env env = TestModule.env(
+                setup -> setup.onChunkUnload((world, chunk) -> {
+                    unloads.add(chunk);
+                    world.addTicket(chunk.column(), "again", 0, GameWorld.TicketMode.LOAD_ONLY);
+                }),
+                "world.min_y=0",
+                "world.max_y=63");
+        env.hold(0, true);
+        env.release(0);
+        env.ticks(5);
+        assertThat(unloads).containsExactly(lower);
+    }
+
+    @Test
     void aModuleMovesAPlayerOnceThatIsOnDiskUnlessItThenFails() {
         Position there = Position.standingIn(new BlockPos(500, 0, 0));
         Env env = TestModule.env(setup -> setup.onRequest("test:portal", (world, player, payload) -> {
