@@ -1,9 +1,12 @@
 package dev.loam.server.ops;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The codes in links that log in. A browser keeps links in its history, so a link holds no token: the page trades its
@@ -12,6 +15,8 @@ import java.util.UUID;
 public final class Links {
     static final Duration LIFETIME = Duration.ofMinutes(10);
     static final int MAX_UNUSED = 64;
+    private static final Logger LOG = LoggerFactory.getLogger(Links.class);
+    private static final Duration MAKER_TIMEOUT = Duration.ofSeconds(5);
     private static final int RANDOM_LENGTH = new UUID(0, 0).toString().length();
 
     /** What a link holds after {@code #code=}. */
@@ -43,9 +48,22 @@ public final class Links {
         String code = request.as(Link.class).code();
         Peers.Peer maker = peers.withId(code.substring(Math.min(code.length(), RANDOM_LENGTH)));
         if (maker != null) {
-            throw new Relay.Misdirected(maker);
+            throw new Relay.Misdirected((call, usualTimeout) -> ask(maker, call));
         }
         return new Login(redeem(code, System.nanoTime()));
+    }
+
+    /** Anybody may send a code, so they are neither kept waiting nor told of the database. */
+    private static byte[] ask(Peers.Peer maker, byte[] call) {
+        try {
+            byte[] answer = maker.call(call, MAKER_TIMEOUT);
+            if (answer != null) {
+                return answer;
+            }
+        } catch (IOException e) {
+            LOG.debug("Cannot pass a link's code on: {}", e.getMessage());
+        }
+        throw ApiException.unavailable("The server that made this link did not answer.");
     }
 
     synchronized String redeem(String code, long nowNanos) {

@@ -31,7 +31,10 @@ public final class OpsServer implements AutoCloseable {
     private static final String BEARER = "Bearer ";
 
     private final EventLoopGroup loop = Transport.newLoops("loam-ops", 1);
-    private final Lane openLane = new Lane("loam-ops-open", 4);
+    /** Apart, so that no page or login can keep a probe waiting. */
+    private final Lane probeLane = new Lane("loam-ops-probe", 4);
+
+    private final Lane openLane = new Lane("loam-ops-open", 2);
     private final Lane adminLane = new Lane("loam-ops-admin", 16);
     /** Apart, or two servers whose threads all wait for each other would have none left to answer. */
     private final Lane relayLane = new Lane("loam-ops-relayed", 16);
@@ -64,7 +67,7 @@ public final class OpsServer implements AutoCloseable {
 
     /** Opens a plain port that serves metrics and health alone. */
     public int listenForProbes(InetSocketAddress address) throws IOException {
-        return bind(address, null, (request, token, reply) -> openLane.run(() -> probes.answer(request), reply));
+        return bind(address, null, (request, token, reply) -> probeLane.run(() -> probes.answer(request), reply));
     }
 
     public Router routes() {
@@ -96,12 +99,13 @@ public final class OpsServer implements AutoCloseable {
         adminLane.close();
         relayLane.close();
         openLane.close();
+        probeLane.close();
         loop.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
     private void serve(Request request, String authorization, Consumer<Response> reply) {
         if (!request.path().startsWith("/api/")) {
-            openLane.run(() -> routes.answer(request), reply);
+            (probes.has(request.path()) ? probeLane : openLane).run(() -> routes.answer(request), reply);
             return;
         }
         if (!isAdmin(authorization)) {

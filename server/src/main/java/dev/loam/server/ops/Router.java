@@ -83,6 +83,10 @@ public final class Router {
         throw ApiException.unavailable("the server that this is for did not take the request: try again");
     }
 
+    boolean has(String path) {
+        return routes.containsKey(path);
+    }
+
     private static Response nothingAt(String path) {
         return Response.error(HttpResponseStatus.NOT_FOUND, "there is nothing at " + path);
     }

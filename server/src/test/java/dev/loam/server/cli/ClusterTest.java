@@ -310,6 +310,17 @@ class ClusterTest {
     }
 
     @Test
+    void aFolderWithAWorldOfItsOwnKeepsItsOldSecrets() throws Exception {
+        start("b", List.of()).server.close();
+        String own = Files.readString(dir.resolve("b/token.secret"));
+        start("a");
+        start("b");
+        assertThat(dir.resolve("b/token.secret")).hasSameTextualContentAs(dir.resolve("a/token.secret"));
+        assertThat(dir.resolve("b/token.secret.own")).hasContent(own);
+        assertThat(dir.resolve("a/token.secret.own")).doesNotExist();
+    }
+
+    @Test
     void aSecretThatIsReplacedOnOneServerIsReplacedOnAll() throws Exception {
         Node a = start("a");
         Node b = start("b");

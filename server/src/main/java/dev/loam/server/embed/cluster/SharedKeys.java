@@ -3,10 +3,12 @@ package dev.loam.server.embed.cluster;
 import dev.loam.protocol.admin.AtomicFiles;
 import dev.loam.server.auth.Secrets;
 import dev.loam.server.auth.Tls;
+import dev.loam.server.embed.DataFolder;
 import dev.loam.server.storage.StorageException;
 import dev.loam.server.storage.postgres.Database;
 import dev.loam.server.storage.postgres.SharedValues;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -61,6 +63,17 @@ public final class SharedKeys {
 
     private void adopt(SortedMap<String, String> own) throws IOException, StorageException {
         shared.offer(own);
+        Map<String, String> theirs = shared.all();
+        for (Map.Entry<String, String> file : own.entrySet()) {
+            Path kept = folder.resolve(file.getKey() + ".own");
+            // The folder's own world may be served again one day, with the tokens that were made for it.
+            if (DataFolder.exists(folder)
+                    && !file.getValue().equals(theirs.get(file.getKey()))
+                    && !Files.exists(kept)) {
+                AtomicFiles.writePrivate(kept, file.getValue());
+                LOG.warn("The cluster's {} replaces this folder's, which is kept as {}", file.getKey(), kept);
+            }
+        }
         copyDown(own);
     }
 
