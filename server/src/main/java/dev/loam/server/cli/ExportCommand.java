@@ -6,6 +6,7 @@ import dev.loam.server.embed.Location;
 import dev.loam.server.tools.ChunkBox;
 import dev.loam.server.tools.Export;
 import dev.loam.server.tools.ProgressDisplay;
+import dev.loam.server.tools.ToolException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import picocli.CommandLine.Command;
@@ -55,6 +56,10 @@ final class ExportCommand extends OfflineCommand {
         WorldConfig settings = settings();
         Location location = location();
         boolean newWorld = !location.holds(world.name);
+        if (newWorld && settings.terrain().seed() == null && settings.terrain().generator() == null) {
+            throw new ToolException("there is no world '%s' in %s; to export a new one, set world.seed"
+                    .formatted(world.name, location));
+        }
         long chunks = ProgressDisplay.during(
                 progress -> Export.run(location, settings, face.number(), box, file, blocks, progress));
         output.print(

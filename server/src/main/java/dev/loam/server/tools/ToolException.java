@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class ToolException extends IOException {
     private static final long serialVersionUID = 1;
 
-    ToolException(String message) {
+    public ToolException(String message) {
         super(message);
     }
 }

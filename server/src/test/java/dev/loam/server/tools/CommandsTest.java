@@ -22,6 +22,7 @@ import dev.loam.server.storage.Write;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -105,6 +106,27 @@ class CommandsTest {
                         (chunk, voxels) -> assertThat(voxels).isEqualTo(Terrain.translate(terrain.get(chunk), names)));
         save[save.length - 1] = "80,0,31";
         assertThat(loam(1, save)).contains("reaches column 80,0");
+    }
+
+    @Test
+    void exportMakesUpNoWorldForAMistypedFolder() {
+        Path typo = dir.resolve("typo");
+        List<Object> export = new ArrayList<>(List.of(
+                "export",
+                dir.resolve("out.gz"),
+                "--blocks",
+                dir.resolve("out.txt"),
+                "--data",
+                typo,
+                "--from",
+                "0,0,0",
+                "--to",
+                "0,0,0"));
+        assertThat(loam(1, export.toArray())).contains("there is no world");
+        assertThat(typo).doesNotExist();
+
+        export.addAll(List.of("--set", "world.seed=1"));
+        assertThat(loam(0, export.toArray())).contains("of a new world");
     }
 
     @Test

@@ -161,6 +161,9 @@ public final class RocksStore implements WorldStore, AutoCloseable {
                 throw refusal("the store's compaction is stuck or far behind, as on a nearly full disk");
             }
             LockSupport.parkNanos(COMPACTION_POLL_NANOS);
+            if (Thread.currentThread().isInterrupted()) {
+                throw new StorageException("the backup was abandoned");
+            }
         }
         throw refusal("there is no room to flush the store");
     }
