@@ -29,8 +29,8 @@ final class Commits {
     /** The game also pauses while one write takes longer than this. */
     private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    /** Up to this many answers are not kept waiting for more to share their commit. */
-    private static final int FEW_ANSWERS = 64;
+    /** An answer waits at most this long for others to share its commit. */
+    private static final long GAP_NANOS = World.TICK_NANOS / 2;
 
     private final WorldContext context;
     private final WorldRecords records;
@@ -132,11 +132,7 @@ final class Commits {
 
     /** How soon {@link #advance} will write with no tick, unless something else happens first. */
     long nanosUntilDue() {
-        if (sealed != null || !open.awaited) {
-            return Long.MAX_VALUE;
-        }
-        long gapNanos = World.TICK_NANOS / (open.whenDurable.size() <= FEW_ANSWERS ? 5 : 2);
-        return sealedAtNanos + gapNanos - context.nowNanos();
+        return sealed == null && open.awaited ? sealedAtNanos + GAP_NANOS - context.nowNanos() : Long.MAX_VALUE;
     }
 
     private void write(Batch batch) {

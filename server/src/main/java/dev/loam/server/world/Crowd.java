@@ -195,7 +195,8 @@ final class Crowd {
             served |= serve(region, now);
         }
         if (served) {
-            AtomicInteger busy = new AtomicInteger(context.surroundings().audiences().size());
+            AtomicInteger busy =
+                    new AtomicInteger(context.surroundings().audiences().size());
             context.outbox().tellAll(audience -> busy.decrementAndGet());
             busyWithEarlier = busyWithLast;
             busyWithLast = busy;

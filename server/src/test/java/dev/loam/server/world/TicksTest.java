@@ -39,11 +39,11 @@ class TicksTest {
     }
 
     @Test
-    void anEditRightAfterAnotherIsCommittedInAFifthOfATick() {
+    void anEditRightAfterAnotherIsCommittedInHalfATick() {
         Env env = new Env();
         MockClient ann = env.join("ann");
-        env.ticks(2);
-        env.advance(World.TICK_NANOS / 2);
+        env.ticks(3);
+        env.advance(World.TICK_NANOS / 4);
         var first = ann.edit(MockClient.set(new BlockPos(1, -1, 1), 0));
         env.settle();
         assertThat(first).isCompleted();
@@ -52,9 +52,9 @@ class TicksTest {
         var second = ann.edit(MockClient.set(new BlockPos(2, -1, 1), 0));
         env.settle();
         assertThat(second).isNotDone();
-        assertThat(env.world().nanosUntilCommit()).isEqualTo(World.TICK_NANOS / 5);
+        assertThat(env.world().nanosUntilCommit()).isEqualTo(World.TICK_NANOS / 2);
 
-        env.advance(World.TICK_NANOS / 5);
+        env.advance(World.TICK_NANOS / 2);
         env.step();
         env.settle();
         assertThat(second).isCompleted();
