@@ -5,7 +5,7 @@
 
   <groupId>dev.loam</groupId>
   <artifactId>loam</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <description>A dedicated multiplayer voxel world server</description>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.loam</groupId>
     <artifactId>loam</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>loam-server</artifactId>
   <description>The world server and its command line</description>

@@ -22,6 +22,12 @@
         <include>bench/README.md</include>
         <include>config/**</include>
         <include>docs/**</include>
+        <include>protocol/src/main/proto/**</include>
+        <include>protocol/vectors/**</include>
+        <include>server/src/main/proto/**</include>
+        <include>server/src/main/java/dev/loam/server/api/**</include>
+        <include>server/src/main/java/dev/loam/server/sandbox/**</include>
+        <include>server/src/main/resources/dev/loam/server/ops/play/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -21,6 +21,7 @@ class ArchiveTest {
         Path folder = Files.createDirectory(temporary.resolve("my server"));
         Release release = new Release(folder);
         assertThat(release.file("docs/operations.md")).exists();
+        assertThat(release.file("protocol/src/main/proto/loam/v1/server.proto")).exists();
 
         try (Program server = release.serve()) {
             release.awaitStart(server);

@@ -1,6 +1,5 @@
 package dev.loam.server.net;
 
-import java.util.concurrent.Executor;
 import dev.loam.protocol.Transport;
 import dev.loam.protocol.v1.Disconnect;
 import dev.loam.server.stream.StreamLoop;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /** The threads that serve players. They exist before the world, which needs to know its audiences. */
@@ -48,8 +48,10 @@ public final class GameLoops implements AutoCloseable {
     @Override
     public void close() {
         for (GameLoop loop : loops.values()) {
- loop.streams().deliver(List.of(() -> loop.disconnectAll(Disconnect.Reason.SERVER_STOPPING, "the server is stopping")));
-}
+            loop.streams()
+                    .deliver(List.of(
+                            () -> loop.disconnectAll(Disconnect.Reason.SERVER_STOPPING, "the server is stopping")));
+        }
         long deadline = System.nanoTime() + ChannelLink.LINGER.toNanos();
         loops.values().forEach(loop -> loop.awaitEmpty(deadline));
         group.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly(1, TimeUnit.SECONDS);

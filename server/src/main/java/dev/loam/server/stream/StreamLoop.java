@@ -36,7 +36,12 @@ public final class StreamLoop implements Audience {
      * bounds what Netty and the kernel hold for clients that have stopped reading. Both executors are the loop's
      * thread; the second lets it read its sockets first.
      */
-    public StreamLoop(Executor thread, Executor afterReading, LongSupplier clockNanos, StreamMetrics metrics, long maxInFlightBytes) {
+    public StreamLoop(
+            Executor thread,
+            Executor afterReading,
+            LongSupplier clockNanos,
+            StreamMetrics metrics,
+            long maxInFlightBytes) {
         this.thread = thread;
         this.afterReading = afterReading;
         this.clockNanos = clockNanos;
