@@ -94,6 +94,7 @@ final class Connection extends FrameDecoder {
             link.closeNow();
         }
         partialBytes = waiting;
+        loop.readPause().read(System.nanoTime());
         loop.streams().settle();
         super.channelReadComplete(context);
     }
@@ -155,9 +156,6 @@ final class Connection extends FrameDecoder {
         }
         if (session != null && session.isPlaying()) {
             session.handle(message);
-            if (message.hasMove()) {
-                loop.movePause().moveRead(nowNanos);
-            }
         } else if (message.hasLogin() && !loginReceived) {
             loginReceived = true;
             nameAlternatives();

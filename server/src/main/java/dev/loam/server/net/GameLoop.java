@@ -23,7 +23,7 @@ final class GameLoop {
 
     private final Allowance pages = Allowance.forClient(System.nanoTime());
     private final StreamLoop streams;
-    private final MovePause movePause;
+    private final ReadPause readPause;
     private final int maxPendingLogins;
     private final long maxPartialBytes;
     private final Set<ChannelLink> links = new HashSet<>();
@@ -32,15 +32,15 @@ final class GameLoop {
     private long partialBytes;
     private boolean closing;
 
-    GameLoop(StreamLoop streams, MovePause movePause, int maxPendingLogins, long maxPartialBytes) {
+    GameLoop(StreamLoop streams, ReadPause readPause, int maxPendingLogins, long maxPartialBytes) {
         this.streams = streams;
-        this.movePause = movePause;
+        this.readPause = readPause;
         this.maxPendingLogins = maxPendingLogins;
         this.maxPartialBytes = maxPartialBytes;
     }
 
-    MovePause movePause() {
-        return movePause;
+    ReadPause readPause() {
+        return readPause;
     }
 
     StreamLoop streams() {

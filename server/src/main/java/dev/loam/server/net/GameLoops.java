@@ -34,7 +34,7 @@ public final class GameLoops implements AutoCloseable {
             loops.put(
                     thread,
                     new GameLoop(
-                            streams, new MovePause(thread), Math.max(1, limits.pendingLogins / threads), bufferBytes));
+                            streams, new ReadPause(thread), Math.max(1, limits.pendingLogins / threads), bufferBytes));
             var unused = thread.scheduleWithFixedDelay(
                     () -> streams.checkAlive(limits.idleTimeout.toNanos()), 1, 1, TimeUnit.SECONDS);
         }
