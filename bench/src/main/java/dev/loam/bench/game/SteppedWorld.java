@@ -93,7 +93,8 @@ final class SteppedWorld implements AutoCloseable {
             });
         }
         InstantSource clock = () -> Instant.EPOCH.plusNanos(nowNanos);
-        loop = new StreamLoop(jobs::add, jobs::add, () -> nowNanos, new StreamMetrics(List.of(config.name()), meters), MEMORY_BYTES);
+        loop = new StreamLoop(
+                jobs::add, jobs::add, () -> nowNanos, new StreamMetrics(List.of(config.name()), meters), MEMORY_BYTES);
         world = new World(
                 config,
                 OpenWorld.open(folder.store(), config, modules, clock).ground(),
