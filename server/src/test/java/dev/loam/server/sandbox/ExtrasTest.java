@@ -12,6 +12,9 @@ import dev.loam.server.fixture.Env;
 import dev.loam.server.fixture.MockClient;
 import dev.loam.server.fixture.TestModule;
 import dev.loam.server.storage.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -34,6 +37,23 @@ class ExtrasTest {
                 .containsOnly(0, env.id("grass"));
         env.stop();
         assertThat(env.store.keys(Table.CHUNK)).isEmpty();
+    }
+
+    /** If this fails, keep the old output, and give the new one a new version. */
+    @Test
+    void versionOneOfTheIslandsKeepsItsOutput() {
+        Env env = new Env("world.generator=islands", "world.seed=-7");
+        MockClient ann = env.join("ann");
+        List<Integer> hashes = new ArrayList<>();
+        for (int i = 0; i < 60; i += 5) {
+            ann.teleport(new BlockPos(-1L << i, 0, 1L << i));
+            env.ticks(2);
+            ChunkPos below = ann.position().block().chunk().plus(0, -1, 0);
+            hashes.add(Arrays.hashCode(ann.chunks.voxels(below)));
+            hashes.add(Arrays.hashCode(ann.chunks.voxels(below.plus(1, 0, 0))));
+        }
+        assertThat(hashes.stream().distinct()).hasSizeGreaterThan(3);
+        assertThat(hashes.hashCode()).isEqualTo(-1544694398);
     }
 
     @Test
