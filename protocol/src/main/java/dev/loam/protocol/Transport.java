@@ -3,8 +3,10 @@ package dev.loam.protocol;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannelRecvByteBufAllocator;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
@@ -19,6 +21,8 @@ import java.net.InetSocketAddress;
 
 /** Netty's parts for this platform: epoll on Linux, NIO elsewhere. */
 public final class Transport {
+    private static final int ACCEPTS_PER_ROUND = 32;
+
     private Transport() {}
 
     public static EventLoopGroup newLoops(String name, int threads) {
@@ -36,6 +40,12 @@ public final class Transport {
     public static Channel listen(ServerBootstrap bootstrap, InetSocketAddress address) throws IOException {
         ChannelFuture bound = bootstrap
                 .channel(Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                // Left alone, epoll accepts one connection in each round, and a busy loop makes few rounds.
+                .option(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new ServerChannelRecvByteBufAllocator()
+                                .respectMaybeMoreData(false)
+                                .maxMessagesPerRead(ACCEPTS_PER_ROUND))
                 .bind(address)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
