@@ -109,7 +109,9 @@ public final class StreamLoop implements Audience {
 
     private void tellNews() {
         try {
-            for (int told = 0; told < NEWS_BETWEEN_READS && !waitingNews.isEmpty(); told++) {
+            // The slice grows with the queue, or a flood of edits could be read faster than it is answered.
+            int slice = Math.max(NEWS_BETWEEN_READS, waitingNews.size() / 8);
+            for (int told = 0; told < slice && !waitingNews.isEmpty(); told++) {
                 waitingNews.remove().run();
             }
             settle();
